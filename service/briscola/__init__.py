@@ -1,0 +1,1 @@
+"""Briscola for any app: a rules engine, and an HTTP service around it."""

@@ -1,0 +1,127 @@
+"""Settings. Each is read from the environment variable BRISCOLA_ + its name in capitals."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, get_type_hints
+
+import platformdirs
+
+Networks: TypeAlias = tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...]
+
+_PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+_SWITCHES = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(
+    ("off", "false", "no", "0"), False
+)
+
+
+class SetupError(Exception):
+    """Something that the operator has to put right. Its message is one sentence, shown with no traceback."""
+
+
+class Rate(NamedTuple):
+    allowed: int
+    period: str
+
+    @property
+    def seconds(self) -> int:
+        return _PERIODS[self.period]
+
+    def __str__(self) -> str:
+        return f"{self.allowed}/{self.period}"
+
+
+def _default_data_dir() -> Path:
+    # PostgreSQL will not run as root, and no other user can enter root's home.
+    return Path("/var/lib/briscola") if os.geteuid() == 0 else platformdirs.user_data_path("briscola")
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: str = field(default="", repr=False)
+    direct_database_url: str = field(default="", repr=False)
+    data_dir: Path = field(default_factory=_default_data_dir)
+    postgres_bin: str = ""
+    pool_size: int = 8
+    database_timeout_seconds: float = 4.0
+    public_url: str = ""
+    cors_origins: tuple[str, ...] = ("*",)
+    trusted_proxies: Networks = ()
+    metrics_token: str = field(default="", repr=False)
+
+    table_expiry_seconds: float = 7 * 86400.0
+    lobby_fresh_seconds: float = 15 * 60.0
+    sweep_seconds: float = 5.0
+    heartbeat_seconds: float = 15.0
+    thinkers: int = 1
+    bot_patience_seconds: float = 10.0
+
+    webhook_allow_private: bool = False
+    webhook_timeout_seconds: float = 10.0
+
+    max_body_bytes: int = 64 * 1024
+    read_timeout_seconds: float = 20.0
+    max_connections: int = 20_000
+    queue_seconds: float = 0.5
+
+    rate_limits: bool = True
+    limit_signups: Rate = Rate(300, "hour")  # noqa: RUF009
+    limit_new_games: Rate = Rate(600, "hour")  # noqa: RUF009
+    limit_thinking_games: Rate = Rate(120, "hour")  # noqa: RUF009
+    limit_bad_invites: Rate = Rate(60, "hour")  # noqa: RUF009
+    limit_hints: Rate = Rate(1200, "hour")  # noqa: RUF009
+    limit_app_factor: int = 200
+    max_open_games: int = 1000
+    max_tokens: int = 50
+    max_waits: int = 200
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
+        values: dict[str, Any] = {"database_url": environ.get("DATABASE_URL", "").strip()}
+        types = get_type_hints(cls)
+        for setting in fields(cls):
+            name = f"BRISCOLA_{setting.name.upper()}"
+            if text := environ.get(name, "").strip():
+                read, expected = _READERS[types[setting.name]]
+                try:
+                    values[setting.name] = read(text)
+                except (KeyError, ValueError):
+                    raise SetupError(f"{name} must be {expected}, not {text!r}.") from None
+        if not re.fullmatch(r"(https?://[^\s?#]+)?", values.get("public_url", "")):
+            raise SetupError("BRISCOLA_PUBLIC_URL must be an address such as https://briscola.example.com.")
+        return cls(**values)
+
+
+def _positive(number: float) -> float:
+    if not 0 < number < 1e10:
+        raise ValueError
+    return number
+
+
+def _rate(text: str) -> Rate:
+    allowed, period = text.lower().replace(" ", "").split("/")
+    if period not in _PERIODS:
+        raise ValueError
+    return Rate(int(_positive(int(allowed))), period)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+_READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
+    str: (str, "text"),
+    Path: (lambda text: Path(text).expanduser().absolute(), "a path"),
+    bool: (lambda text: _SWITCHES[text.lower()], "on or off"),
+    int: (lambda text: _positive(int(text)), "a whole number above 0"),
+    float: (lambda text: _positive(float(text)), "a number above 0"),
+    Rate: (_rate, "a count for a second, minute, hour or day, such as 600/hour"),
+    tuple[str, ...]: (_words, "a list with commas"),
+    Networks: (
+        lambda text: tuple(ipaddress.ip_network(word, strict=False) for word in _words(text)),
+        "a list of addresses or networks, such as 127.0.0.1,10.0.0.0/8",
+    ),
+}

@@ -1,0 +1,1 @@
+"""PostgreSQL: the only state, lock, queue, clock and message bus."""

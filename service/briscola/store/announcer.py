@@ -1,0 +1,62 @@
+"""Sends NOTIFY after the commit, in batches.
+
+Inside a move's transaction, NOTIFY would make all commits queue on one lock, and wake every replica's
+listener once for each move. A notification is only a hint: if one is lost, a slow poll finds the news.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from briscola.store.query import Query
+
+_GAP_SECONDS = 0.01
+_PAYLOAD_BYTES = 7000  # PostgreSQL allows 8000
+
+
+class Announcer:
+    NOTIFY = Query(
+        "SELECT pg_notify(channel, payload) "
+        "FROM unnest(CAST(:channels AS text[]), CAST(:payloads AS text[])) AS batch(channel, payload)"
+    )
+
+    def __init__(self, send: Callable[[list[str], list[str]], None]) -> None:
+        self._send = send
+        self._pending: list[tuple[str, str]] = []
+        self._lock = threading.Lock()
+        self._sending = False
+
+    def add(self, announcements: list[tuple[str, str]]) -> None:
+        """Send at once after a quiet spell, and otherwise with the next batch."""
+        if not announcements:
+            return
+        with self._lock:
+            self._pending += announcements
+            already, self._sending = self._sending, True
+        if not already:
+            threading.Thread(target=self._send_until_quiet, daemon=True).start()
+
+    def flush(self) -> None:
+        with self._lock:
+            pending, self._pending = self._pending, []
+        if batches := list(_batches(pending)):
+            self._send([channel for channel, _ in batches], [payload for _, payload in batches])
+
+    def _send_until_quiet(self) -> None:
+        try:
+            while self._pending:
+                self.flush()
+                time.sleep(_GAP_SECONDS)
+        finally:
+            with self._lock:
+                self._sending, late, self._pending = False, self._pending, []
+            self.add(late)
+
+
+def _batches(announcements: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    payloads: dict[str, str] = {}
+    for channel, message in dict.fromkeys(announcements):
+        if len(payloads.get(channel, "")) > _PAYLOAD_BYTES:
+            yield channel, payloads.pop(channel)
+        payloads[channel] = payloads.get(channel, "") + message + "\n"
+    yield from payloads.items()

@@ -1,0 +1,214 @@
+"""The tables. `migrations/` builds the same ones, and a test checks that they agree."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    func,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_N_name)s_key",
+    }
+)
+Time = DateTime(timezone=True)
+
+
+def _required(name: str, *details: Any, **options: Any) -> Column[Any]:
+    return Column(name, *details, nullable=False, **options)
+
+
+def _created_at() -> Column[datetime]:
+    return _required("created_at", Time, server_default=func.now())
+
+
+def _sparse_index(name: str, first: str, *others: str) -> Index:
+    return Index(name, first, *others, postgresql_where=text(f"{first} IS NOT NULL"))
+
+
+# A pool is a set of people who can meet: '' for the common one, or an app's id.
+apps = Table(
+    "apps",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("name", Text, unique=True),
+    Column("digest", LargeBinary, unique=True),  # null once revoked
+    _required("pool", Text),
+    _created_at(),
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("name", Text),
+    Column("app_id", ForeignKey("apps.id")),
+    Column("app_user", Text),
+    _required("pool", Text),
+    _created_at(),
+    Column("erased_at", Time),
+    UniqueConstraint("app_id", "app_user"),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    _required("id", Text),
+    _required("player_id", ForeignKey("players.id")),
+    Column("label", Text),
+    _created_at(),
+    Index("tokens_by_player", "player_id", "created_at", "id"),
+)
+
+# No column that an ordinary move changes is indexed, so PostgreSQL updates the row within its page.
+# That is why `deadline` is found through `wake_at`, and a player's inbox through `seats`.
+games = Table(
+    "games",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("revision", Integer),  # counts saves; a save names the one that it read
+    _required("version", Integer),
+    _required("status", Text),
+    _required("invite", Text, unique=True),
+    _required("setup", JSON),
+    _required("seating", JSON),
+    Column("state", JSON),
+    _required("player_ids", ARRAY(Text)),
+    Column("turn_player_id", Text),
+    Column("turn_app_id", Text),
+    Column("app_inbox_at", Time),  # the deadline again, but only when an app's user is to play
+    Column("deadline", Time),
+    _required("reminded", Boolean),
+    Column("wake_at", Time),  # the worker looks at the game no later than this
+    Column("think_at", Time),  # a thinking bot is to play, and no worker has claimed that before this
+    Column("rematch_id", Text),
+    _required("created_at", Time),
+    _required("updated_at", Time),
+    _sparse_index("games_to_wake", "wake_at"),
+    _sparse_index("games_to_think_about", "think_at"),
+    _sparse_index("games_in_app_inbox", "turn_app_id", "app_inbox_at", "id"),
+)
+
+# One row for each save. It is written only by the statement that writes its game, so it needs no foreign key.
+log = Table(
+    "log",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),  # the number of the row's last event
+    Column("first_move", Integer),
+    _required("at", Time),
+    _required("events", JSON),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    _required("status", Text),
+    _required("created_at", Time),  # the game's, like `status`
+    Index("seats_by_age", "player_id", "created_at", "game_id"),
+    Index("seats_by_status", "player_id", "status", "created_at", "game_id"),
+)
+
+lobby = Table(
+    "lobby",
+    metadata,
+    Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    _required("pool", Text),
+    Column("rules_key", Text),  # null: listed, but never matched
+    _required("created_at", Time),
+    _required("fresh_until", Time),
+    Index("lobby_by_age", "pool", "created_at", "game_id"),
+    Index("lobby_by_rules", "pool", "rules_key", "created_at", "game_id"),
+    Index("lobby_by_freshness", "fresh_until"),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    _required("fingerprint", LargeBinary),
+    _required("game_id", Text),
+    _created_at(),
+    Index("idempotency_keys_by_age", "created_at"),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("owner_id", Text, primary_key=True),  # a player's id or an app's
+    _required("url", Text),
+    _required("secret", Text),
+    Column("disabled_at", Time),
+    _created_at(),
+)
+
+# No foreign key: a move must not fail, or wait, because a webhook is being removed.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("owner_id", Text),
+    _required("type", Text),
+    _required("body", Text),
+    _required("attempts", Integer, server_default="0"),
+    Column("due_at", Time),  # null once delivered or given up
+    Column("attempted_at", Time),
+    Column("http_status", Integer),
+    Column("error", Text),
+    _created_at(),
+    _sparse_index("deliveries_due", "due_at"),
+    Index("deliveries_by_owner", "owner_id", "created_at"),
+    Index("deliveries_by_age", "created_at"),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("pool", Text),  # null once the account is erased
+    _required("mu", Double),
+    _required("sigma", Double),
+    _required("rating", Integer),
+    _required("settled", Boolean),
+    _required("tallies", JSON),
+    Index("ratings_board", "pool", "rating", "player_id", postgresql_where=text("settled")),
+)
+
+# The order in which games were rated, which a rebuild must follow.
+rated_games = Table(
+    "rated_games",
+    metadata,
+    Column("number", BigInteger, Identity(), primary_key=True),
+    _required("game_id", ForeignKey("games.id"), unique=True),
+)
+
+allowances = Table(
+    "allowances",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _required("full_at", Time),  # when everything spent will have been earned back
+)
