@@ -46,7 +46,7 @@ class Settings:
     data_dir: Path = field(default_factory=_default_data_dir)
     postgres_bin: str = ""
     pool_size: int = 8
-    database_timeout_seconds: float = 4.0
+    database_timeout_seconds: float = 3.0
     public_url: str = ""
     cors_origins: tuple[str, ...] = ("*",)
     trusted_proxies: Networks = ()
@@ -65,7 +65,7 @@ class Settings:
     max_body_bytes: int = 64 * 1024
     read_timeout_seconds: float = 20.0
     max_connections: int = 20_000
-    queue_seconds: float = 0.5
+    queue_seconds: float = 1.5
 
     rate_limits: bool = True
     limit_signups: Rate = Rate(300, "hour")  # noqa: RUF009

@@ -130,8 +130,8 @@ class Database:
         self._timeout = settings.database_timeout_seconds
         # A direct URL means that the ordinary one goes through a pooler, where prepared statements get lost.
         prepare = not settings.direct_database_url
-        self.pool = QueuePool(
-            lambda: connect(settings.database_url, prepare),  # type: ignore[arg-type, return-value]
+        self._pool = QueuePool(
+            lambda: connect(settings.database_url, prepare),  # type: ignore[arg-type]
             pool_size=settings.pool_size,
             max_overflow=0,
             timeout=self._timeout,
@@ -157,14 +157,17 @@ class Database:
         except _OUTAGES as error:
             raise Unavailable(f"{type(error).__name__}: {str(error).partition(chr(10))[0]}") from None
 
+    def connections_in_use(self) -> int:
+        return self._pool.checkedout()
+
     def close(self) -> None:
         self._announcer.flush()
-        self.pool.dispose()
+        self._pool.dispose()
 
     @contextmanager
     def _lease(self) -> Iterator[Connection]:
         while True:
-            lease = self.pool.connect()
+            lease = self._pool.connect()
             connection = cast(Connection, lease.dbapi_connection)
             if _still_open(connection):
                 break

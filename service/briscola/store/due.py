@@ -11,6 +11,10 @@ _CLAIM = """
     )) RETURNING id"""
 _CLAIM_CLOCKS = Query(_CLAIM.format(column="wake_at"))
 _CLAIM_BOT_TURNS = Query(_CLAIM.format(column="think_at"))
+_OVERDUE = Query("""
+    SELECT now() - (SELECT min(wake_at) FROM games), now() - (SELECT min(think_at) FROM games),
+           now() - (SELECT min(due_at) FROM deliveries)
+""")
 
 
 def claim_clocks(session: Session, limit: int, lease: timedelta) -> list[str]:
@@ -21,3 +25,12 @@ def claim_clocks(session: Session, limit: int, lease: timedelta) -> list[str]:
 def claim_bot_turns(session: Session, limit: int, lease: timedelta) -> list[str]:
     """Games in which a thinking bot is to play, the longest waiting first."""
     return [game_id for (game_id,) in session.all(_CLAIM_BOT_TURNS, limit=limit, lease=lease)]
+
+
+def overdue_seconds(session: Session) -> dict[str, float]:
+    """For each kind of work, how long its oldest due item has been waiting for a worker."""
+    (row,) = session.all(_OVERDUE)
+    kinds = ("deadlines", "bots", "deliveries")
+    return {
+        kind: max(late.total_seconds(), 0.0) if late else 0.0 for kind, late in zip(kinds, row, strict=True)
+    }

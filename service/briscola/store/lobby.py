@@ -1,6 +1,5 @@
 """The public tables that are on offer."""
 
-from collections.abc import Collection
 from datetime import timedelta
 
 from briscola.store.database import Session
@@ -14,10 +13,6 @@ _OFFER = Query("""
     SELECT id, :pool, :rules_key, created_at, clock_timestamp() + :fresh_for
     FROM games WHERE id = :game_id AND status = 'waiting' FOR SHARE
     ON CONFLICT (game_id) DO UPDATE SET fresh_until = excluded.fresh_until
-""")
-_KEEP_FRESH = Query("""
-    UPDATE lobby SET fresh_until = clock_timestamp() + :fresh_for WHERE game_id IN (
-        SELECT game_id FROM lobby WHERE game_id = ANY(CAST(:game_ids AS text[])) FOR UPDATE SKIP LOCKED)
 """)
 _WITHDRAW = Query("DELETE FROM lobby WHERE game_id = :game_id")
 _OLDEST = f"""
@@ -41,10 +36,6 @@ def rules_key(options: Options) -> str | None:
 def offer(session: Session, table: Table, fresh_for: timedelta) -> None:
     key = rules_key(table.options)
     session.run(_OFFER, game_id=table.id, pool=table.setup.pool, rules_key=key, fresh_for=fresh_for)
-
-
-def keep_fresh(session: Session, game_ids: Collection[str], fresh_for: timedelta) -> None:
-    session.run(_KEEP_FRESH, game_ids=list(game_ids), fresh_for=fresh_for)
 
 
 def withdraw(session: Session, game_id: str) -> None:

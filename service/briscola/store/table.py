@@ -85,6 +85,15 @@ class Table(NamedTuple):
         return [seat.player_id for seat in self.seats if seat.player_id]
 
     @property
+    def listed(self) -> bool:
+        """Whether the lobby offers this table while it waits."""
+        return self.options.visibility == "public" and self.setup.rematch_of is None
+
+    @property
+    def next_move(self) -> int | None:
+        return self.game.next_move if self.game and not self.game.outcome else None
+
+    @property
     def to_play(self) -> Seat:
         """The seat in turn; an empty one unless the game is in play."""
         return self.seats[self.game.deal.turn] if self.game and not self.game.outcome else _NOBODY
@@ -101,6 +110,11 @@ class Table(NamedTuple):
                 if seat.player_id == player_id:
                     return number
         return None
+
+    def seat_kept_for(self, player_id: str) -> int | None:
+        return next(
+            (number for number, seat in enumerate(self.seats) if seat.reserved_for == player_id), None
+        )
 
     def active_seat_of(self, player_id: str | None) -> int | None:
         seat = self.seat_of(player_id)

@@ -49,7 +49,8 @@ class PrivatePostgres:
                 self._start()
         except OSError as error:
             raise SetupError(
-                f"Cannot keep the database in {self.folder} ({error.strerror}): set BRISCOLA_DATA_DIR to another folder."
+                f"Cannot keep the database in {self.folder} ({error.strerror}): "
+                "set BRISCOLA_DATA_DIR to another folder."
             ) from None
         return self
 

@@ -1,0 +1,1 @@
+"""HTTP: reading requests, calling `games`, and writing replies and the OpenAPI document."""

@@ -1,0 +1,116 @@
+"""What every request goes through before Flask: its id, CORS, the body's limits, the gate, the log."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from http import HTTPStatus
+from typing import Any
+
+import gevent
+
+from briscola import telemetry
+from briscola.api import metrics, problems
+from briscola.api.call import Call
+from briscola.api.gate import Gate, Ticket
+from briscola.api.hub import Hub
+from briscola.config import Settings
+from briscola.games.errors import Refusal
+from briscola.games.service import Service
+
+Headers = list[tuple[str, str]]
+WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
+
+CALL = "briscola.call"
+
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_EXPOSED = ("Access-Control-Expose-Headers", "ETag, Location, Retry-After, X-Request-Id")
+_PREFLIGHT = [
+    ("Access-Control-Allow-Methods", ", ".join(_METHODS)),
+    (
+        "Access-Control-Allow-Headers",
+        "Authorization, Briscola-Player, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, *",
+    ),
+    ("Access-Control-Max-Age", "7200"),
+]
+
+
+def common_headers(settings: Settings, origin: str | None) -> Headers:
+    headers = [("X-Content-Type-Options", "nosniff"), _EXPOSED]
+    if "*" in settings.cors_origins:
+        return [*headers, ("Access-Control-Allow-Origin", "*")]
+    if origin and origin.lower() in (allowed.lower().rstrip("/") for allowed in settings.cors_origins):
+        headers.append(("Access-Control-Allow-Origin", origin))
+    return [*headers, ("Vary", "Origin")]
+
+
+class Edge:
+    def __init__(self, inner: WsgiApp, service: Service, hub: Hub) -> None:
+        self._inner, self._service, self._hub = inner, service, hub
+        self._settings = service.settings
+        # One connection is left for the announcer and the sweep.
+        self._gate = Gate(max(1, self._settings.pool_size - 1), self._settings.queue_seconds)
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        started = time.perf_counter()
+        ticket = Ticket(self._gate, environ.get("HTTP_AUTHORIZATION") or environ.get("REMOTE_ADDR", ""))
+        call = environ[CALL] = Call(self._service, self._hub, ticket, environ, secrets.token_hex(8))
+
+        def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
+            _record(call, status[:3], time.perf_counter() - started)
+            common = common_headers(self._settings, environ.get("HTTP_ORIGIN"))
+            return start_response(status, [*headers, *common, ("X-Request-Id", call.id)], exc_info)
+
+        if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
+            start("204 No Content", _PREFLIGHT)
+            return []
+        try:
+            call.raw_body = self._read_body(environ)
+        except Refusal as refusal:
+            # The rest of the body may never end. WSGI has no way to close a connection, but gunicorn does.
+            start_response.__self__.force_close()
+            return _refuse(start, refusal)
+        try:
+            if environ["PATH_INFO"].startswith("/v1/"):
+                ticket.enter()
+            return self._inner(environ, start)
+        except Refusal as refusal:
+            return _refuse(start, refusal)
+        finally:
+            ticket.leave()
+
+    def _read_body(self, environ: dict[str, Any]) -> bytes:
+        """All of it, before the request takes a place at the gate, so that a slow sender holds up nobody."""
+        declared, most = int(environ.get("CONTENT_LENGTH") or 0), self._settings.max_body_bytes
+        if not declared and "HTTP_TRANSFER_ENCODING" not in environ:
+            return b""
+        body = b""
+        if declared <= most:
+            seconds = self._settings.read_timeout_seconds
+            try:
+                with gevent.Timeout(seconds, TimeoutError):
+                    body = environ["wsgi.input"].read(declared or most + 1)
+            except TimeoutError:
+                raise Refusal("request_timeout", f"Send the whole body within {seconds:g} seconds.") from None
+            except Exception:
+                raise Refusal(
+                    "malformed_request", "The body broke off, or its chunks are not valid."
+                ) from None
+        if max(declared, len(body)) > most:
+            raise Refusal("too_large", f"The body is over the limit of {most} bytes: send less.")
+        if len(body) < declared:
+            raise Refusal("malformed_request", "The body is shorter than its Content-Length.")
+        return body
+
+
+def _refuse(start: Callable[[str, Headers], Any], refusal: Refusal) -> list[bytes]:
+    status, headers, body = problems.render(refusal)
+    start(f"{status} {HTTPStatus(status).phrase}", headers)
+    return [body]
+
+
+def _record(call: Call, status: str, seconds: float) -> None:
+    method = call.environ["REQUEST_METHOD"]
+    method = method if method in _METHODS else "other"
+    metrics.count_request(method, call.route, status, bool(call.query.get("wait")), seconds)
+    fields = {"request_id": call.id, "method": method, "route": call.route, "status": int(status)}
+    telemetry.write_line("info", "request", fields | {"ms": round(seconds * 1000, 1)})

@@ -1,0 +1,68 @@
+"""Prometheus metrics. Under `briscola serve`, each worker keeps its values in a file, and a scrape adds them up."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from briscola.games import health
+from briscola.games.service import Service
+from briscola.store.database import Unavailable
+
+_BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 61)
+_REQUESTS = Counter("briscola_requests", "Requests answered.", ("method", "route", "status"))
+_LATENCY = Histogram(
+    "briscola_request_seconds",
+    "Time to the start of the reply. Requests with ?wait= are counted apart.",
+    ("method", "route", "wait"),
+    buckets=_BUCKETS,
+)
+WAITERS = Gauge("briscola_waiters", "Held requests and open streams.", multiprocess_mode="livesum")
+POOL_SIZE = Gauge(
+    "briscola_pool_size", "Database connections that may be opened.", multiprocess_mode="livesum"
+)
+POOL_IN_USE = Gauge("briscola_pool_in_use", "Database connections in use.", multiprocess_mode="livesum")
+
+
+def count_request(method: str, route: str, status: str, waits: bool, seconds: float) -> None:
+    requests, latency = _series(method, route, status, waits)
+    requests.inc()
+    latency.observe(seconds)
+
+
+@cache
+def _series(method: str, route: str, status: str, waits: bool) -> tuple[Counter, Histogram]:
+    return _REQUESTS.labels(method, route, status), _LATENCY.labels(method, route, str(waits).lower())
+
+
+class _Backlog(Collector):
+    """Read from the database, so that it is right even when no worker is alive."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def collect(self) -> Iterator[Metric]:
+        overdue = GaugeMetricFamily(
+            "briscola_overdue_seconds",
+            "How long the oldest due item has waited for a worker.",
+            labels=["work"],
+        )
+        with suppress(Unavailable):
+            for work, seconds in health.overdue_seconds(self._service).items():
+                overdue.add_metric([work], seconds)
+        yield overdue
+        yield GaugeMetricFamily("briscola_database_up", "1 if the database answered.", bool(overdue.samples))
+
+
+def scrape(service: Service) -> bytes:
+    backlog = generate_latest(_Backlog(service))
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(REGISTRY) + backlog
+    registry = CollectorRegistry()
+    MultiProcessCollector(registry)
+    return generate_latest(registry) + backlog

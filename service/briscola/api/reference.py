@@ -1,0 +1,60 @@
+"""Pages beside the API: the interactive reference, the errors' explanations, and the metrics."""
+
+import hmac
+from importlib.util import find_spec
+from pathlib import Path
+
+from flask import Blueprint, Response, abort, render_template, request, send_from_directory
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from briscola.api import metrics, problems
+from briscola.api.call import Call
+from briscola.api.edge import CALL
+from briscola.games.errors import Refusal
+
+blueprint = Blueprint("reference", __name__, template_folder="templates")
+
+_POLICY = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'"
+}
+_START_SWAGGER = (
+    'SwaggerUIBundle({url: "openapi.json", dom_id: "#reference", deepLinking: true, validatorUrl: null});'
+)
+
+
+@blueprint.get("/docs", strict_slashes=True)
+def docs() -> Response:
+    return Response(render_template("docs.html"), headers=_POLICY)
+
+
+@blueprint.get("/docs/start.js")
+def docs_script() -> Response:
+    return Response(_START_SWAGGER, mimetype="text/javascript")
+
+
+@blueprint.get("/docs/<any('swagger-ui-bundle.js', 'swagger-ui.css'):name>")
+def docs_asset(name: str) -> Response:
+    package = find_spec("flask_swagger_ui")
+    assert package and package.origin
+    return send_from_directory(Path(package.origin).parent / "dist", name, max_age=3600)
+
+
+@blueprint.get("/problems/<code>")
+def problem(code: str) -> Response:
+    if code not in problems.KINDS:
+        abort(404)
+    return Response(render_template("problem.html", code=code, kinds=problems.KINDS), headers=_POLICY)
+
+
+@blueprint.get("/metrics")
+def scrape() -> Response:
+    call: Call = request.environ[CALL]
+    token = call.service.settings.metrics_token
+    if not token:
+        abort(404)
+    if not hmac.compare_digest(request.headers.get("Authorization", "").encode(), f"Bearer {token}".encode()):
+        raise Refusal("unauthenticated", "Send BRISCOLA_METRICS_TOKEN as 'Authorization: Bearer <token>'.")
+    return Response(
+        metrics.scrape(call.service), content_type=CONTENT_TYPE_LATEST, headers={"Cache-Control": "no-store"}
+    )

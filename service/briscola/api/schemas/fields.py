@@ -1,0 +1,194 @@
+"""The kinds of value that requests and replies are made of. Each refusal says what would be accepted."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, ClassVar, get_args
+
+from marshmallow import Schema, ValidationError, fields, pre_load
+
+from briscola import engine
+from briscola.api.problems import KINDS
+from briscola.bots import BOTS
+from briscola.engine.events import LeaveReason
+from briscola.engine.rules import FORMATS
+from briscola.store.table import OnTimeout, Status, Visibility
+
+WORDS: dict[str, tuple[str, Sequence[str]]] = {
+    "BotName": ("A computer player: `random`, the sensible `casual`, or the strong `expert`.", tuple(BOTS)),
+    "Format": (
+        "`one_deal`: most points. `deals`: first to `target` deals. `running_total`: first to `target` games of 61.",
+        FORMATS,
+    ),
+    "GameStatus": ("Where the game stands.", get_args(Status)),
+    "Visibility": ("Anyone can watch a public game, and find it in the lobby.", get_args(Visibility)),
+    "OnTimeout": (
+        "`autoplay` plays a card, and a third timeout in a row is leaving. Under `forfeit` the first is.",
+        get_args(OnTimeout),
+    ),
+    "Suit": ("Clubs, diamonds, hearts or spades.", ("C", "D", "H", "S")),
+    "LeaveReason": ("Why a seat was given up.", get_args(LeaveReason)),
+    "EndReason": ("`forfeit` when too few stayed to play on.", ("played", "forfeit")),
+    "Turn": ("Whose turn it must be.", ("me",)),
+    "WebhookStatus": (
+        "`failing`: the latest attempt failed. `disabled`: the receiver answered 410; PUT the webhook again.",
+        ("active", "failing", "disabled"),
+    ),
+    "DeliveryStatus": ("`failed` means given up.", ("pending", "delivered", "failed")),
+    "NoticeType": (
+        "What a webhook delivery is about.",
+        ("game.started", "game.your_turn", "game.deadline_near", "game.finished", "game.rematch_offered"),
+    ),
+    "ProblemCode": ("What went wrong. `/problems/{code}` explains each.", tuple(KINDS)),
+}
+NAMED_SCHEMAS: dict[str, dict[str, Any]] = {
+    "Card": {
+        "type": "string",
+        "pattern": "^[A2-7JQK][CDHS]$",
+        "description": "A rank, then a suit. Strongest first: A (11 points), 3 (10), K (4), Q (3), J (2), 7 6 5 4 2.",
+        "examples": ["AH"],
+    },
+    **{
+        name: {"type": "string", "enum": list(words), "description": about}
+        for name, (about, words) in WORDS.items()
+    },
+}
+
+# Controls, lone surrogates, line separators, and the marks that reorder the text around a name.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+class Described(Schema):
+    EXAMPLE: ClassVar[Any] = None
+
+
+class Request(Described):
+    """`null` stands for a field's default, unless the field gives it a meaning."""
+
+    @pre_load
+    def _drop_nulls(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        if None not in data.values():
+            return data
+        return {name: value for name, value in data.items() if value is not None or name == "turn_seconds"}
+
+
+def about(description: str, **schema: Any) -> dict[str, Any]:
+    """The arguments of a field that must be present."""
+    return {
+        "required": True,
+        "metadata": {"description": description, **schema},
+        "error_messages": {"required": f"This is required. {description}"},
+    }
+
+
+def nullable(description: str) -> dict[str, Any]:
+    return about(description) | {"allow_none": True}
+
+
+def optional(description: str, default: Any = None) -> dict[str, Any]:
+    arguments: dict[str, Any] = {"metadata": {"description": description}}
+    return arguments if default is None else arguments | {"load_default": default}
+
+
+class Named(fields.Field[Any]):
+    """A value whose schema has a name of its own in the document."""
+
+    def __init__(self, schema_name: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.schema_name = schema_name
+
+
+class Word(Named):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        words = WORDS[self.schema_name][1]
+        if isinstance(value, str) and (word := value.strip().lower()) in words:
+            return word
+        raise ValidationError(f"Choose one of: {', '.join(words)}.")
+
+
+class Card(Named):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("Card", **options)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        try:
+            return engine.parse_card(value if isinstance(value, str) else "")
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
+class Whole(fields.Integer):
+    def __init__(self, least: int, most: int, **options: Any) -> None:
+        options["metadata"] |= {"minimum": least, "maximum": most}
+        super().__init__(**options)
+        self._least, self._most = least, most
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+        if type(value) in (int, float) and self._least <= value <= self._most and value == int(value):
+            return int(value)
+        quotes = ", with no quotes" if isinstance(value, str) else ""
+        raise ValidationError(f"Give a whole number from {self._least} to {self._most}{quotes}.")
+
+
+class Digits(Whole):
+    """A whole number in a URL or a header."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+        return super()._deserialize(int(value) if re.fullmatch(r"\s*[0-9]{1,18}\s*", value) else None)
+
+
+class Seconds(fields.Float):
+    def __init__(self, most: int, **options: Any) -> None:
+        options["metadata"] |= {"minimum": 0, "maximum": most}
+        super().__init__(**options)
+        self._most = most
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> float:
+        if (
+            re.fullmatch(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)([eE]-[0-9]+)?\s*", value)
+            and float(value) <= self._most
+        ):
+            return float(value)
+        raise ValidationError(f"Give a number of seconds from 0 to {self._most}.")
+
+
+class Switch(fields.Boolean):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> bool:
+        if isinstance(value, bool):
+            return value
+        raise ValidationError("Give true or false, with no quotes.")
+
+
+class Text(fields.String):
+    def __init__(self, least: int, most: int, trim: bool = True, forbidden: str = "", **options: Any) -> None:
+        options["metadata"] |= {"minLength": least, "maxLength": most}
+        super().__init__(**options)
+        self._least, self._most, self._trim, self._forbidden = least, most, trim, forbidden
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        if not isinstance(value, str):
+            raise ValidationError("Give text, in double quotes.")
+        text = value.strip() if self._trim else value
+        if not self._least <= len(text) <= self._most:
+            raise ValidationError(f"Give {self._least} to {self._most} characters; this has {len(text)}.")
+        if unsafe := _UNSAFE.search(text):
+            raise ValidationError(f"Leave out control characters, such as U+{ord(unsafe[0]):04X}.")
+        if self._forbidden and self._forbidden in text:
+            raise ValidationError(f"Leave out the character {self._forbidden}.")
+        if self._least and all(unicodedata.category(letter) in ("Cf", "Zs") for letter in text):
+            raise ValidationError("Give at least one character that can be seen.")
+        return text
+
+
+class Items(fields.List[Any]):
+    def __init__(self, item: fields.Field[Any], least: int, most: int, noun: str, **options: Any) -> None:
+        options["metadata"] = options.get("metadata", {}) | {"minItems": least, "maxItems": most}
+        super().__init__(item, **options)
+        self._least, self._most, self._noun = least, most, noun
+
+    def _deserialize(self, value: Any, *arguments: Any, **options: Any) -> list[Any]:
+        if not isinstance(value, list) or not self._least <= len(value) <= self._most:
+            count = self._most if self._least == self._most else f"{self._least} to {self._most}"
+            found = f"; this has {len(value)}" if isinstance(value, list) else ", in square brackets"
+            raise ValidationError(f"Give a list of {count} {self._noun}{found}.")
+        return super()._deserialize(value, *arguments, **options)

@@ -1,0 +1,171 @@
+"""The game as a caller sees it, and its record."""
+
+from typing import ClassVar
+
+from marshmallow.fields import Boolean, DateTime, Integer, List, Nested, String
+
+from briscola.api.schemas import examples
+from briscola.api.schemas.fields import Card, Described, Word, about, nullable, optional
+
+_APP_USER = "The app's own id for this user."
+
+
+class Paged(Described):
+    next = String(**nullable("Pass this as `cursor` for the next page. Null on the last."))
+
+
+class Rules(Described):
+    seats = Integer(**about("How many play: 2, 3 or 4."))
+    format = Word("Format", **about("How the game is won."))
+    target = Integer(**nullable("The wins needed. Null under `one_deal`."))
+    race = Boolean(**about("Whether a deal stops as soon as a seat reaches 61."))
+    turn_seconds = Integer(**nullable("The time for each card. Null for no limit."))
+    on_timeout = Word("OnTimeout", **about("What happens when that time runs out."))
+    visibility = Word("Visibility", **about("Who can find and watch the game."))
+    stacked = Boolean(**about("Whether the creator supplied decks, and so knows the cards."))
+    rated = Boolean(**about("Whether the game counts for ratings: public, all people, and not stacked."))
+
+
+class You(Described):
+    seat = Integer(**about("Your seat."))
+    your_turn = Boolean(**about("Whether the game awaits your card."))
+    hand = List(Card(), **about("Your cards, the latest drawn last. Every one is legal."))
+    app_user = String(**optional(f"{_APP_USER} Only for an app's users."))
+
+
+class CurrentTurn(Described):
+    seat = Integer(**about("The seat that is to play."))
+    deadline = DateTime(**nullable("When its time runs out. Null for a bot, or with no limit."))
+
+
+class Player(Described):
+    id = String(**about("The player's id."))
+    name = String(**about("Their current name. Treat it as text, never as markup."))
+    app_user = String(**optional(f"{_APP_USER} Shown only to that app's key."))
+
+
+class _Chair(Described):
+    seat = Integer(**about("The seat's number, from 0, clockwise."))
+    player = Nested(Player, **nullable("The person here, if any."))
+    bot = Word("BotName", **nullable("The bot here, if any."))
+
+
+class Seat(_Chair):
+    left = Boolean(**about("Whether this seat has left the game. The service then plays its cards."))
+    cards = Integer(**about("How many cards it holds."))
+    points = Integer(**about("Its points in this deal."))
+    total = Integer(**about("Under `running_total`, its total before this deal. Otherwise 0."))
+    wins = Integer(**about("The deals, or games of 61, that it has won."))
+
+
+class Play(Described):
+    seat = Integer(**about("Who played the card."))
+    card = Card(**about("The card."))
+
+
+class Trick(Described):
+    cards = List(Nested(Play), **about("In the order played."))
+    winner = Integer(**about("The seat that took it."))
+    points = Integer(**about("What it was worth."))
+
+
+class Deal(Described):
+    number = Integer(**about("From 1."))
+    dealer = Integer(**about("The dealer's seat. The next seat led first."))
+    trump = Word("Suit", **about("The trump suit."))
+    trump_card = Card(**about("The card that was turned up. It is drawn last."))
+    stock = Integer(**about("The cards left to draw, the face-up trump included."))
+    trick = List(Nested(Play), **about("The cards on the table, in the order played."))
+    last_trick = Nested(Trick, **nullable("This deal's latest finished trick."))
+    played = List(Card(), **about("Every card played in this deal, in order."))
+
+
+class DealResult(Described):
+    number = Integer(**about("The deal's number."))
+    points = List(Integer(), **about("Each seat's points in it."))
+    winner = Integer(**nullable("The seat that gained a win from it, if any."))
+
+
+class Outcome(Described):
+    reason = Word("EndReason", **about("How the game ended."))
+    winner = Integer(**nullable("The winning seat. Null when first place is shared."))
+    places = List(Integer(), **about("Each seat's place, from 1. Equal seats share one."))
+
+
+class Invite(Described):
+    code = String(**about("For `POST /v1/games/join`."))
+    url = String(**about("A link to the service's own page. `POST /v1/games/join` takes it too."))
+
+
+class Shuffle(Described):
+    commitment = String(**about("The SHA-256 of the secret, in hex, published from the start."))
+    salt = String(**nullable("The seats' entropy texts, joined with `|`. Null until the first deal."))
+    secret = String(
+        **nullable("The 32 bytes that every deck follows from, in hex. Null until the game has finished.")
+    )
+
+
+class _AnyGame(Described):
+    id = String(**about("The game's id."))
+    rules = Nested(Rules, **about("What the table plays by."))
+    results = List(Nested(DealResult), **about("One for each deal that was scored."))
+    shuffle = Nested(Shuffle, **about("What is needed to check the deal."))
+    created_at = DateTime(**about("When the table was opened."))
+
+
+class Game(_AnyGame):
+    EXAMPLE: ClassVar = examples.GAME
+    status = Word("GameStatus", **about("Where the game stands."))
+    version = Integer(**about("The number of the latest event. Of two views, the higher is the newer."))
+    next_move = Integer(**nullable("The number to put in the next move's path. Null unless `playing`."))
+    you = Nested(You, **nullable("Your seat and hand. Null for a spectator, or once you have left."))
+    turn = Nested(CurrentTurn, **nullable("Null unless `playing`."))
+    seats = List(
+        Nested(Seat), **about("Always `rules.seats` entries. An empty seat has no player and no bot.")
+    )
+    deal = Nested(Deal, **nullable("The current deal, or a finished game's last. Null until the first."))
+    outcome = Nested(Outcome, **nullable("Null unless `finished`."))
+    invite = Nested(Invite, **nullable("Null unless `waiting`."))
+    rematch = String(**nullable("The id of the game that follows this one, once someone has asked for it."))
+    updated_at = DateTime(**about("The time of the latest event."))
+
+
+class GameList(Paged):
+    EXAMPLE: ClassVar = examples.page(examples.GAME)
+    items = List(Nested(Game), **about("The games, each as the caller sees it."))
+
+
+class Hint(Described):
+    EXAMPLE: ClassVar = {"card": "2C"}
+    card = Card(**about("What `expert` would play."))
+
+
+class RecordSeat(_Chair):
+    entropy = String(**about("This seat's part of the salt."))
+
+
+class RecordMove(Play):
+    move = Integer(**about("The move's number."))
+    auto = Boolean(**about("Whether it was played for someone who timed out or left."))
+    at = DateTime(**about("When it was played."))
+
+
+class RecordLeave(Described):
+    before_move = Integer(**about("The number of the move that was next."))
+    seat = Integer(**about("Who left."))
+    reason = Word("LeaveReason", **about("Why."))
+
+
+class GameRecord(_AnyGame):
+    EXAMPLE: ClassVar = examples.RECORD
+    seats = List(Nested(RecordSeat), **about("Who played."))
+    dealer = Integer(**about("The first dealer's seat."))
+    cut = Boolean(**about("Whether the shuffle's cut chose the first dealer."))
+    decks = List(List(Card()), **about("Each deal's 40 cards, in the order dealt."))
+    stacked_decks = Integer(
+        **about("How many of the first decks the creator supplied. The rest were shuffled.")
+    )
+    moves = List(Nested(RecordMove), **about("Every card, in order."))
+    leaves = List(Nested(RecordLeave), **about("The seats that left during play, in order."))
+    outcome = Nested(Outcome, **about("How it ended."))
+    finished_at = DateTime(**about("When it ended."))

@@ -1,0 +1,31 @@
+"""Errors, and the health checks' answer."""
+
+from typing import ClassVar
+
+from marshmallow.fields import Integer, List, Nested, String
+
+from briscola.api.schemas.fields import Described, Word, about, optional
+from briscola.api.schemas.game import Game
+
+
+class Fault(Described):
+    pointer = String(**optional("Where in the body, as a JSON pointer such as `#/seats`."))
+    parameter = String(**optional("The query parameter, path parameter or header."))
+    detail = String(**about("How to put it right."))
+
+
+class Problem(Described):
+    type = String(**about("The path of a page that explains the code."))
+    title = String(**about("The same for every problem with this code."))
+    status = Integer(**about("The HTTP status."))
+    code = Word("ProblemCode", **about("What to branch on."))
+    detail = String(**about("How to put it right. For people: its wording may change."))
+    errors = List(Nested(Fault), **optional("With `invalid_request`: each thing that is wrong, up to 20."))
+    game = Nested(Game, **optional("With a refused move or hint: the game as it stands."))
+    limit = String(**optional("With `rate_limited`: the limit's name."))
+    request_id = String(**optional("With `internal_error`: what to give the operator."))
+
+
+class Health(Described):
+    EXAMPLE: ClassVar = {"status": "ok"}
+    status = String(**about("Always `ok`. Anything else is an error reply."))

@@ -1,0 +1,191 @@
+"""What clients send."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from marshmallow import ValidationError, fields, validates_schema
+
+from briscola.api.schemas.fields import (
+    Card,
+    Digits,
+    Items,
+    Request,
+    Seconds,
+    Switch,
+    Text,
+    Whole,
+    Word,
+    about,
+    optional,
+)
+from briscola.engine import Rules
+from briscola.engine.cards import check_deck
+from briscola.engine.rules import MAX_TARGET
+from briscola.store.table import Options
+
+MAX_WAIT = 60
+MAX_NUMBER = 2**31 - 1000
+DEFAULT_TURN_SECONDS = 3 * 86400
+
+
+def _option(description: str, default: Any = None) -> dict[str, Any]:
+    """Its default is in the text alone: generated clients make a field with a `default` compulsory."""
+    shown = "" if default is None else f" Default: `{str(default).lower()}`."
+    return optional(description + shown) | {"allow_none": True}
+
+
+def _name(**options: Any) -> Text:
+    return Text(1, 40, **options)
+
+
+def _whole_deck(cards: list[str]) -> None:
+    try:
+        check_deck(cards)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+
+
+class NewPlayer(Request):
+    EXAMPLE: ClassVar = {"name": "Ada"}
+    name = _name(
+        **about("The name that others see: 1 to 40 characters of any script. It need not be unique.")
+    )
+
+
+class AccountChange(Request):
+    EXAMPLE: ClassVar = {"name": "Ada L."}
+    name = _name(**_option("The new name."))
+
+
+class NewToken(Request):
+    EXAMPLE: ClassVar = {"label": "Tablet"}
+    label = Text(0, 60, **_option("A reminder of where the token is used."))
+
+
+class WebhookTarget(Request):
+    EXAMPLE: ClassVar = {"url": "https://example.com/briscola"}
+    url = Text(1, 2000, **about("Where deliveries are posted: a public HTTPS address."))
+
+
+class Sitting(Request):
+    EXAMPLE: ClassVar[dict[str, Any]] = {"entropy": "any text of mine"}
+    entropy = Text(
+        0, 64, trim=False, forbidden="|", **_option("Your own text, mixed into the shuffle. No `|`.")
+    )
+
+
+class Joining(Sitting):
+    EXAMPLE: ClassVar = {"invite": "K7MQ2-XWD9P"}
+    invite = Text(1, 2000, **about("The invite's code, with or without its hyphen, or its whole link."))
+
+
+class CardChoice(Request):
+    EXAMPLE: ClassVar = {"card": "KH"}
+    card = Card(**about("A card from your hand, such as AH."))
+
+
+class MatchRequest(Sitting):
+    EXAMPLE: ClassVar = {"seats": 3, "turn_seconds": 60}
+    seats = Whole(2, 4, **_option("How many play.", 2))
+    format = Word("Format", **_option("How the game is won.", "one_deal"))
+    target = Whole(1, MAX_TARGET, **_option("The wins needed. Refused with `one_deal`.", 3))
+    race = Switch(**_option("Stop a deal as soon as a seat reaches 61.", False))
+    turn_seconds = Whole(
+        2, 14 * 86400, **_option("The time for each card; null for no limit.", DEFAULT_TURN_SECONDS)
+    )
+    on_timeout = Word("OnTimeout", **_option("What happens when that time runs out.", "autoplay"))
+
+    @validates_schema
+    def _check_target(self, data: dict[str, Any], **_: Any) -> None:
+        try:
+            _rules(data)
+        except ValueError as error:
+            raise ValidationError(str(error), "target") from None
+
+
+class NewGame(MatchRequest):
+    EXAMPLE: ClassVar = {"seats": 2, "bots": ["casual"]}
+    dealer = Whole(0, 3, **_option("The first dealer's seat. By default a cut decides."))
+    bots = Items(
+        Word("BotName"), 0, 3, "bots' names", **_option("Bots for the last seats: fewer than `seats`.")
+    )
+    visibility = Word("Visibility", **_option("Who can find and watch the game.", "private"))
+    decks = Items(
+        Items(Card(), 40, 40, "cards", validate=_whole_deck),
+        1,
+        20,
+        "decks",
+        **_option(
+            "Whole decks for the first deals, for tests and lessons. The game is never rated or matched."
+        ),
+    )
+
+    @validates_schema
+    def _check_seats(self, data: dict[str, Any], **_: Any) -> None:
+        seats = data.get("seats", 2)
+        if data.get("dealer", 0) >= seats:
+            raise ValidationError(f"The seats at this table are 0 to {seats - 1}.", "dealer")
+        if len(data.get("bots", ())) >= seats:
+            raise ValidationError(
+                f"You take one of the {seats} seats: give fewer bots, or more seats.", "bots"
+            )
+
+
+def _rules(body: Mapping[str, Any]) -> Rules:
+    return Rules(**{name: body[name] for name in ("seats", "format", "target", "race") if name in body})
+
+
+def options_of(body: Mapping[str, Any]) -> Options:
+    return Options(
+        _rules(body),
+        bots=tuple(body.get("bots", ())),
+        dealer=body.get("dealer"),
+        visibility=body.get("visibility", "private"),
+        turn_seconds=body.get("turn_seconds", DEFAULT_TURN_SECONDS),
+        on_timeout=body.get("on_timeout", "autoplay"),
+        decks=tuple(map(tuple, body.get("decks", ()))),
+    )
+
+
+def _wait(until: str) -> Seconds:
+    return Seconds(MAX_WAIT, **optional(f"Hold the reply for up to this many seconds, until {until}."))
+
+
+def _after(description: str) -> Digits:
+    return Digits(0, MAX_NUMBER, **optional(description))
+
+
+class PageQuery(Request):
+    cursor = fields.String(**optional("The `next` of the previous page."))
+    limit = Digits(1, 200, **optional("The most items on a page.", 50))
+
+
+class MoveQuery(Request):
+    wait = _wait("it is your turn again, or the game is over")
+
+
+class GameQuery(Request):
+    wait = _wait("it is your turn or the game is over; or, with `after`, until there is anything new")
+    after = _after("With `wait`: return as soon as `version` is above this.")
+
+
+class EventsQuery(PageQuery):
+    after = _after("Only the events with a higher number.")
+    wait = _wait("there is such an event")
+
+
+class StreamQuery(Request):
+    after = _after("Start after the event with this number.")
+
+
+class GamesQuery(PageQuery):
+    status = Word("GameStatus", **optional("Only the games with this status."))
+    turn = Word("Turn", **optional("`me`: only the games that await your card, nearest deadline first."))
+    wait = _wait("any game awaits your card (with `turn=me` only)")
+
+    @validates_schema
+    def _check_turn(self, data: dict[str, Any], **_: Any) -> None:
+        if "wait" in data and "turn" not in data:
+            raise ValidationError("Only the inbox can be waited on: add turn=me.", "wait")
+        if "turn" in data and data.get("status", "playing") != "playing":
+            raise ValidationError("A game that awaits your card is always playing: leave this out.", "status")

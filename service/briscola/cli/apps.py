@@ -1,0 +1,65 @@
+"""`briscola apps`. A new key goes to standard output alone, so that a script can capture it."""
+
+from typing import Any
+
+import click
+
+
+def _run(action: str, *arguments: Any) -> Any:
+    from briscola.games import apps
+    from briscola.runtime.database import service_for_a_command
+
+    with service_for_a_command() as service:
+        return getattr(apps, action)(service, *arguments)
+
+
+@click.group()
+def apps() -> None:
+    """Keys for chat bots and back ends that act for their own users."""
+
+
+@apps.command()
+@click.argument("name")
+@click.option(
+    "--shared", is_flag=True, help="Let its users meet everyone else in the lobby and on the leaderboard."
+)
+def create(name: str, shared: bool) -> None:
+    """Make an app, and print its key."""
+    app_id, key = _run("create", name, shared)
+    click.echo(f"Created {app_id}. Its key is shown only now:", err=True)
+    click.echo(key)
+
+
+@apps.command("list")
+def list_apps() -> None:
+    """Show every app."""
+    click.echo(f"{'ID':20}{'KEY':9}{'MEETS':11}{'USERS':>8}  {'CREATED':12}NAME")
+    for app in _run("every"):
+        key, meets = "revoked" if app.revoked else "active", "everyone" if app.shared else "own users"
+        click.echo(f"{app.id:20}{key:9}{meets:11}{app.users:8}  {app.created_at:%Y-%m-%d}  {app.name}")
+
+
+@apps.command()
+@click.argument("app")
+def revoke(app: str) -> None:
+    """Stop the key of APP (an id or a name), with its users' tokens and webhooks. Their games stay."""
+    _run("revoke", app)
+    click.echo("The key is revoked. `briscola apps rotate` gives the app a new one.")
+
+
+@apps.command()
+@click.argument("app")
+def rotate(app: str) -> None:
+    """Print a new key for APP, in place of its old one. Its users stay."""
+    key = _run("rotate", app)
+    click.echo("The old key no longer works. The new one is shown only now:", err=True)
+    click.echo(key)
+
+
+@apps.command()
+@click.argument("app")
+@click.option("--off", is_flag=True, help="Keep its users to themselves again.")
+def share(app: str, off: bool) -> None:
+    """Let the users of APP meet everyone else. Tables that are already open stay where they are."""
+    _run("share", app, not off)
+    click.echo("Its users now meet only each other." if off else "Its users now meet everyone.")

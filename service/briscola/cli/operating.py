@@ -1,0 +1,82 @@
+"""Running the service."""
+
+import os
+
+import click
+
+from briscola.config import Settings
+
+_MOST_DEFAULT_WORKERS = 4  # each has a pool, and PostgreSQL allows 100 connections unless told otherwise
+
+
+def _default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_DEFAULT_WORKERS)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option(
+    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one."
+)
+@click.option(
+    "--workers",
+    default=_default_workers,
+    type=click.IntRange(1, 256),
+    help="Processes that answer requests.  [default: one for each core, up to 4]",
+)
+@click.option(
+    "--no-worker", is_flag=True, help="Leave deadlines, webhooks and `expert` to `briscola worker`."
+)
+def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
+    """Run the whole service, migrated and ready.
+
+    It uses the database in BRISCOLA_DATABASE_URL, or else a private PostgreSQL in BRISCOLA_DATA_DIR.
+    """
+    from briscola.runtime import supervisor
+
+    supervisor.run(Settings.from_env(), (host, port), workers, background=not no_worker)
+
+
+@click.command()
+def worker() -> None:
+    """Run only the background work: deadlines, webhooks, bots that think, and pruning."""
+    from briscola.runtime import supervisor
+
+    supervisor.run(Settings.from_env(), None, 0, background=True)
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database up to this release's schema."""
+    from briscola.runtime import database
+
+    with database.migrated(Settings.from_env()):
+        click.echo("The database is up to date.")
+
+
+@click.command()
+def openapi() -> None:
+    """Print the OpenAPI document."""
+    from briscola.app import openapi_document
+
+    click.echo(openapi_document().encode(), nl=False)
+
+
+@click.group()
+def ratings() -> None:
+    """Look after the ratings."""
+
+
+@ratings.command()
+def rebuild() -> None:
+    """Work out every rating again from the stored games."""
+    from briscola.games.ratings import rebuild
+    from briscola.runtime.database import service_for_a_command
+
+    with service_for_a_command() as service:
+        games, players = rebuild(service)
+    click.echo(f"Rated {games} games again, for {players} players.")
+
+
+COMMANDS = (serve, worker, migrate, openapi, ratings)

@@ -1,0 +1,101 @@
+"""Who is calling, and which games they may see."""
+
+from briscola.games import ids, limits
+from briscola.games.errors import Refusal, invalid, no_such_game, unauthenticated
+from briscola.games.service import Service
+from briscola.store import callers, games, players
+from briscola.store.callers import Caller, Credential
+from briscola.store.database import Session
+from briscola.store.table import Table
+
+NOBODY = Caller()
+APP_USER_HEADER = "Briscola-Player"
+APP_USER_NAME = "Player"  # not the app's id for them, which their opponents should not learn
+
+
+def credential_of(token: str, app_user: str | None = None) -> Credential:
+    is_app_key = token.startswith(ids.APP_KEY_PREFIX)
+    if app_user is not None and not is_app_key:
+        detail = "This header goes with an app key. A player's token speaks for itself: leave it out."
+        raise invalid({"parameter": APP_USER_HEADER, "detail": detail})
+    return Credential(ids.digest(token), is_app_key, app_user)
+
+
+def identify(service: Service, session: Session, credential: Credential | None) -> Caller:
+    if credential is None:
+        return NOBODY
+    return _admit(service, session, credential, callers.find(session, credential))
+
+
+def player_id_of(caller: Caller) -> str:
+    if caller.player_id:
+        return caller.player_id
+    if caller.app_id:
+        detail = "An app makes this call for one of its users: name the user in this header."
+        raise invalid({"parameter": APP_USER_HEADER, "detail": detail})
+    raise unauthenticated()
+
+
+def owner_id_of(caller: Caller) -> str:
+    """Whose inbox and webhook are meant: the player's, or the whole app's."""
+    return caller.player_id or caller.app_id or player_id_of(caller)
+
+
+def find_game(
+    service: Service, session: Session, credential: Credential | None, game_id: str
+) -> tuple[Caller, Table | None]:
+    """The game, whether or not the caller may see it."""
+    if not ids.ID_PATTERN.fullmatch(game_id):
+        return identify(service, session, credential), None
+    if credential is None:
+        return NOBODY, games.load(session, game_id)
+    caller, table = games.load_as(session, credential, game_id)
+    return _admit(service, session, credential, caller), table
+
+
+def open_game(
+    service: Service, session: Session, credential: Credential | None, game_id: str
+) -> tuple[Caller, Table]:
+    caller, table = find_game(service, session, credential, game_id)
+    if table is None or not may_read(table, caller):
+        raise no_such_game()
+    return caller, table
+
+
+def may_read(table: Table, caller: Caller) -> bool:
+    if caller.player_id:
+        if table.seat_of(caller.player_id) is not None or table.seat_kept_for(caller.player_id) is not None:
+            return True
+    elif caller.app_id and any(person.app_id == caller.app_id for person in table.people.values()):
+        return True
+    return table.options.visibility == "public" and not _from_another_app(table, caller)
+
+
+def may_join(table: Table, caller: Caller) -> bool:
+    """Strangers meet only within a pool. An invite among friends may cross it, but never between two apps."""
+    if table.options.visibility == "public":
+        return table.setup.pool == caller.pool
+    return not _from_another_app(table, caller)
+
+
+def seat_for_acting(table: Table, caller: Caller) -> int:
+    seat = table.active_seat_of(player_id_of(caller))
+    if seat is None:
+        raise Refusal("not_seated", "You have no seat in this game, or have left it: you can only watch.")
+    return seat
+
+
+def _from_another_app(table: Table, caller: Caller) -> bool:
+    host_app = table.setup.app_id
+    return bool(caller.app_id and host_app and caller.app_id != host_app and caller.pool != table.setup.pool)
+
+
+def _admit(service: Service, session: Session, credential: Credential, caller: Caller | None) -> Caller:
+    """Refuse an unknown credential, and create an app's user on first use."""
+    if caller is None:
+        raise unauthenticated()
+    if caller.player_id or credential.app_user is None:
+        return caller
+    limits.spend(service.settings, session, "signups", caller)
+    players.add(session, ids.new_id("p"), APP_USER_NAME, caller.app_id, credential.app_user, caller.pool)
+    return identify(service, session, credential)

@@ -1,0 +1,33 @@
+"""Saying no."""
+
+from typing import Any
+
+
+class Refusal(Exception):
+    """`detail` says how to put it right. `extras` go into the reply beside it."""
+
+    def __init__(self, code: str, detail: str, retry_after: float | None = None, **extras: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+        self.extras = extras
+
+
+def invalid(*errors: dict[str, str]) -> Refusal:
+    """Each error has a `detail`, and a `pointer` into the body or the name of a `parameter`."""
+    first = errors[0]
+    name = first.get("parameter") or first["pointer"].removeprefix("#").removeprefix("/")
+    detail = f"{name}: {first['detail']}" if name else first["detail"]
+    return Refusal("invalid_request", detail, errors=list(errors))
+
+
+def no_such_game() -> Refusal:
+    return Refusal("not_found", "There is no such game, or it is private: check the id and the token.")
+
+
+def unauthenticated() -> Refusal:
+    return Refusal(
+        "unauthenticated",
+        "Send a valid token as 'Authorization: Bearer <token>'. POST /v1/players gives a new one.",
+    )

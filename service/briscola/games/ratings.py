@@ -1,0 +1,78 @@
+"""Rating games, and showing the ratings."""
+
+from briscola.engine.rules import SEATS
+from briscola.games import access, ids, skill, turns
+from briscola.games.errors import Refusal
+from briscola.games.pages import Page, page_of
+from briscola.games.service import Service
+from briscola.games.views import Json
+from briscola.store import players, ratings
+from briscola.store.callers import Credential
+from briscola.store.database import Session
+from briscola.store.ratings import Standing
+from briscola.store.table import Table
+
+_TOP = (2**31 - 1, "")
+
+
+def rate_game(session: Session, table: Table) -> None:
+    """Runs in the transaction that finishes the game."""
+    ratings.save(session, _after(table, ratings.lock(session, table.player_ids, skill.NEWCOMER)))
+    ratings.mark_rated(session, table.id)
+
+
+def rebuild(service: Service) -> tuple[int, int]:
+    """Work out every rating again from the stored games. Returns how many games and players that took."""
+    standings: dict[str, Standing] = {}
+    count = 0
+    with service.db.session(patient=True) as session, session.transaction():
+        ratings.lock_all(session)
+        for table in ratings.rated_games(session):
+            standings |= _after(table, standings)
+            count += 1
+        ratings.lock(session, list(standings), skill.NEWCOMER)  # restores any row that is missing
+        ratings.save(session, standings)
+    return count, len(standings)
+
+
+def read_profile(service: Service, credential: Credential | None, player_id: str) -> Json:
+    with service.db.session() as session:
+        caller = access.identify(service, session, credential)
+        player = players.get(session, player_id) if ids.ID_PATTERN.fullmatch(player_id) else None
+        if player is None or (caller.app_id and player.app_id and player.pool != caller.pool):
+            raise Refusal("not_found", "There is no such player: check the id.")
+        return profile(player.id, player.name, ratings.get(session, player.id))
+
+
+def read_leaderboard(
+    service: Service, credential: Credential | None, below: tuple[int, str] | None, limit: int
+) -> Page:
+    with service.db.session() as session:
+        caller = access.identify(service, session, credential)
+        rows = ratings.board(session, caller.pool, below or _TOP, limit + 1)
+    return page_of(rows, limit, lambda row: profile(*row), lambda row: (row[2].rating, row[0]))
+
+
+def profile(player_id: str, name: str, standing: Standing | None) -> Json:
+    standing = standing or skill.NEWCOMER
+    tallies = {seats: standing.tallies.get(str(seats), (0, 0, 0)) for seats in SEATS}
+    return {
+        "id": player_id,
+        "name": name,
+        "rating": {
+            "value": standing.rating,
+            "deviation": round(standing.sigma),
+            "provisional": not standing.settled,
+        },
+        "record": [
+            {"seats": seats, "played": played, "won": won, "drawn": drawn}
+            for seats, (played, won, drawn) in tallies.items()
+        ],
+    }
+
+
+def _after(table: Table, standings: dict[str, Standing]) -> dict[str, Standing]:
+    outcome = turns.game_of(table).outcome
+    assert outcome, "only finished games are rated"
+    before = [standings.get(player_id, skill.NEWCOMER) for player_id in table.player_ids]
+    return dict(zip(table.player_ids, skill.after_game(before, outcome.places), strict=True))

@@ -1,0 +1,42 @@
+"""A finished game in full: enough to replay it, and to check its shuffle."""
+
+from briscola.engine.events import CardPlayed, GameEnded
+from briscola.engine.record import write_down
+from briscola.games import access, turns
+from briscola.games.errors import Refusal
+from briscola.games.service import Service
+from briscola.games.views import Json, game_view, player_view
+from briscola.store import history
+from briscola.store.callers import Credential
+
+
+def read_record(service: Service, credential: Credential | None, game_id: str) -> Json:
+    with service.db.session() as session:
+        caller, table = access.open_game(service, session, credential, game_id)
+        if table.status != "finished":
+            raise Refusal("not_finished", f"This game is {table.status}: only a finished one has a record.")
+        log = history.between(session, table.id, 0, table.version)
+
+    game, options, shown = turns.game_of(table), table.options, game_view(table, caller)
+    record = write_down(game, options.dealer, (entry.event for entry in log))
+    return {
+        **{name: shown[name] for name in ("id", "rules", "results", "outcome", "shuffle", "created_at")},
+        "seats": [
+            {
+                "seat": number,
+                "player": player_view(table, seat.player_id, caller),
+                "bot": seat.bot,
+                "entropy": seat.entropy,
+            }
+            for number, seat in enumerate(table.seats)
+        ],
+        "dealer": (game.deal.dealer - game.deal.number + 1) % options.rules.seats,
+        "cut": options.dealer is None,
+        "decks": [game.shuffle.deck(number) for number in range(1, game.deal.number + 1)],
+        "stacked_decks": min(len(options.decks), game.deal.number),
+        "moves": [
+            {**vars(entry.event), "at": entry.at} for entry in log if isinstance(entry.event, CardPlayed)
+        ],
+        "leaves": [left._asdict() for left in record.leaves],
+        "finished_at": next(entry.at for entry in log if isinstance(entry.event, GameEnded)),
+    }

@@ -1,0 +1,1 @@
+"""Processes. `supervisor` starts `web` (gunicorn) and `background`, and outlives neither by long."""

@@ -1,0 +1,89 @@
+"""Gunicorn's gevent worker, with a prompt graceful stop and errors in the API's own form."""
+
+import logging
+import signal
+import socket
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+import gevent
+from gevent.event import Event
+from gevent.pool import Pool
+from gevent.server import StreamServer
+from gunicorn import util
+from gunicorn.http import errors
+from gunicorn.workers.ggevent import GeventWorker
+
+log = logging.getLogger(__name__)
+
+MAX_LINE_BYTES = 8190
+MAX_HEADERS = 100
+_LINGER = {"timeout": 1.0, "max_drain": 32 << 20}  # lets a client that is still sending read its refusal
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    alive: bool
+
+    def run(self) -> None:
+        self._idle: set[socket.socket] = set()
+        stopping = Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            gevent.signal_handler(number, stopping.set)
+        (listener,) = self.sockets
+        listener.setblocking(True)
+        connections = Pool(self.worker_connections)
+        server = StreamServer(listener, handle=partial(self.handle, listener), spawn=connections)
+        if self.cfg.workers > 1:
+            server.max_accept = 1  # spreads connections over the workers
+        server.start()
+        while self.alive and not stopping.wait(1.0):
+            self.notify()
+
+        self.alive = False
+        server.close()
+        for client in self._idle:
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_RD)
+        self.wsgi.release_waiters()
+        connections.join(self.cfg.graceful_timeout - 1)
+        self.wsgi.close()
+
+    def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
+        self._idle.add(client)
+        try:
+            super().handle(listener, client, address)
+        finally:
+            self._idle.discard(client)
+
+    def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
+        self._idle.discard(client)
+        try:
+            super().handle_request(listener_name, request, client, address)
+        except StopIteration:
+            util.close_graceful(client, **_LINGER)
+            raise
+        if not self.alive:
+            raise StopIteration
+        self._idle.add(client)
+
+    def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
+        """Gunicorn's own would answer in HTML, and log the raw request, token and all."""
+        from briscola.api import edge, problems
+        from briscola.games.errors import Refusal
+
+        if isinstance(error, errors.LimitRequestLine | errors.LimitRequestHeaders):
+            detail = f"Send at most {MAX_HEADERS} headers, and at most {MAX_LINE_BYTES} bytes in the URL or in one."
+            refusal = Refusal("too_large", detail)
+        elif isinstance(error, errors.ParseException):
+            refusal = Refusal("malformed_request", f"This is not valid HTTP/1.1 ({type(error).__name__}).")
+        else:
+            log.error("the connection failed", exc_info=error)
+            refusal = Refusal("internal_error", "The service failed. Try again.")
+        status, headers, body = problems.render(refusal)
+        headers += [*edge.common_headers(self.app.settings, None), ("Connection", "close")]
+        head = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}", *map(": ".join, headers)]
+        with suppress(OSError):
+            client.sendall("\r\n".join(head).encode() + b"\r\n\r\n" + body)
+            util.close_graceful(client, **_LINGER)
