@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.client import Client
+from tests.support.servers import Server, new_database, temporary_postgres
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_SHARED = {
+    "rate_limits": "off",
+    "webhook_allow_private": "true",
+    "metrics_token": "for-the-tests",
+    "queue_seconds": 10,
+}
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with temporary_postgres() as running:
+        yield running
+
+
+@pytest.fixture
+def database_url(postgres):
+    """An empty database, for a test that starts servers of its own."""
+    return new_database(postgres)
+
+
+@pytest.fixture(scope="session")
+def server(postgres):
+    """Shared by many tests, so it holds other games too. It does the background work."""
+    with Server(new_database(postgres), **_SHARED) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def replica(server):
+    """A second whole service on the same database."""
+    with Server(server.database_url, **_SHARED) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def nobody(server):
+    return Client(server.url)
+
+
+@pytest.fixture
+def ada(nobody):
+    return nobody.sign_up("Ada")
+
+
+@pytest.fixture
+def bo(nobody):
+    return nobody.sign_up("Bo")
+
+
+@pytest.fixture
+def cy(nobody):
+    return nobody.sign_up("Cy")
