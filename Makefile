@@ -33,4 +33,4 @@ $(BIN)/pip:
 
 $(VENV)/%.installed: requirements/%.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --requirement $< --editable .
-	@touch $@
+	@touch $@ $(VENV)/run.installed

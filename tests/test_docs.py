@@ -1,0 +1,61 @@
+"""The manual's commands work, its links lead somewhere, and it leaves out no setting."""
+
+import json
+import re
+import subprocess
+from dataclasses import fields
+
+import pytest
+
+from briscola.config import Settings
+from tests.support.tools import ROOT, need
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("examples/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(f"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def run_commands(page, server):
+    """The JSON values that the page's calls print."""
+    need("curl"), need("jq")
+    script = "".join(block for block in blocks(page, "sh") if "curl" in block)
+    script = script.replace("http://127.0.0.1:8000", server.url)
+    printed = subprocess.check_output(["bash", "-euo", "pipefail", "-c", script], timeout=120)
+    return json.loads(subprocess.check_output(["jq", "--slurp", "."], input=printed))
+
+
+def test_the_readme_plays_a_card(server):
+    (game,) = run_commands("README.md", server)
+    assert game["you"]["your_turn"] and game["deal"]["stock"] == 32
+
+
+def test_the_guide_plays_a_whole_game(server):
+    joined, ended, events, shuffle = run_commands("docs/integrating.md", server)
+    assert (joined["status"], ended["status"]) == ("playing", "finished")
+    assert [event["type"] for event in events] == ["card_played"] * 2
+    assert len(shuffle["secret"]) == 64
+
+
+def test_the_engine_example_finishes_a_game():
+    (code,) = blocks("docs/architecture.md", "python")
+    names = {}
+    exec(code, names)
+    assert max(names["game"].wins) == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+
+
+def test_every_setting_is_documented():
+    text = (ROOT / "docs/running.md").read_text() + (ROOT / "docs/limits.md").read_text()
+    assert [field.name for field in fields(Settings) if f"BRISCOLA_{field.name.upper()}" not in text] == []
