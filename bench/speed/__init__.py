@@ -1,0 +1,1 @@
+"""Speed and scale, over real HTTP and a real PostgreSQL. `docs/performance.md` gives the method."""

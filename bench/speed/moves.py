@@ -1,0 +1,63 @@
+"""Whole games as fast as they will go, against the floor and any rival."""
+
+from collections import defaultdict
+from contextlib import ExitStack
+from statistics import median
+
+from bench.speed import contenders, meter
+from bench.speed.contenders import Contender, Ours
+from bench.speed.meter import Cost
+from bench.speed.report import Report, ratio, spread, table
+from bench.speed.stage import Stage
+
+GAMES_A_ROUND = 128
+
+
+def run(stage: Stage) -> Report:
+    with ExitStack() as stack:
+        ours = Ours(stack.enter_context(stage.serve()))
+        others: list[Contender] = [
+            stack.enter_context(contenders.floor(stage, auto)) for auto in (False, True)
+        ]
+        if stage.rival:
+            others.append(stack.enter_context(contenders.rival(stage)))
+        field = [ours, *others]
+        for contender in field:
+            one_round(stage, contender, stage.sized(GAMES_A_ROUND // 2))  # a warm-up
+        costs: dict[str, list[Cost]] = defaultdict(list)
+        for contender in stage.in_turns(field):
+            costs[contender.name].append(one_round(stage, contender, stage.sized(GAMES_A_ROUND)))
+        memory = {contender.name: meter.megabytes(contender.processes()) for contender in field}
+
+    stage.peak = median(cost.per_second for cost in costs[ours.name])
+    figures = {name: {"rounds": rounds, "server_mb": memory[name]} for name, rounds in costs.items()}
+    return Report([_costs(costs, memory), _ratios(costs.pop(ours.name), costs)], figures)
+
+
+def one_round(stage: Stage, contender: Contender, games: int) -> Cost:
+    contender.deal(games)
+    cost = meter.measure(contender.processes, stage.database_processes, contender.play)
+    contender.check()
+    return cost
+
+
+def _costs(costs: dict[str, list[Cost]], memory: dict[str, float]) -> str:
+    rows = []
+    for name, rounds in costs.items():
+        rates, *cpu = zip(*rounds, strict=True)
+        rows.append([name, spread(rates), *map(median, cpu), memory[name]])
+    columns = ["", "moves a second", "server µs", "database µs", "generator µs", "server MB"]
+    return table("Peak rate, and CPU time for each move", columns, rows)
+
+
+def _ratios(ours: list[Cost], others: dict[str, list[Cost]]) -> str:
+    rows = [
+        [
+            name,
+            ratio((cost.per_second for cost in ours), (cost.per_second for cost in theirs)),
+            ratio((cost.cpu_us for cost in ours), (cost.cpu_us for cost in theirs)),
+        ]
+        for name, theirs in others.items()
+    ]
+    columns = ["divided by", "moves a second", "CPU for a move, server and database"]
+    return table("This service against each of the others", columns, rows)
