@@ -17,7 +17,7 @@ _SHARED = {
 
 @pytest.fixture(scope="session")
 def postgres():
-    with temporary_postgres() as running:
+    with temporary_postgres(in_memory=True) as running:
         yield running
 
 

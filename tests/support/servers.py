@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -22,8 +23,10 @@ BRISCOLA = (sys.executable, "-m", "briscola")
 
 
 @contextmanager
-def temporary_postgres():
-    with tempfile.TemporaryDirectory(prefix="briscola-test-") as folder:
+def temporary_postgres(in_memory=False):
+    """Making and deleting databases is slow on a disk. Benchmarks must pay for one; tests need not."""
+    roomy = in_memory and os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 2 << 30
+    with tempfile.TemporaryDirectory(prefix="briscola-test-", dir="/dev/shm" if roomy else None) as folder:
         settings = replace(Settings.from_env(), data_dir=Path(folder))
         with PrivatePostgres(settings) as postgres:
             yield postgres

@@ -45,7 +45,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         server.close()
         for client in self._idle:
             with suppress(OSError):
-                client.shutdown(socket.SHUT_RD)
+                client._sock.shutdown(socket.SHUT_RD)  # type: ignore[attr-defined]  # gevent's raises in the reader
         self.wsgi.release_waiters()
         connections.join(self.cfg.graceful_timeout - 1)
         self.wsgi.close()

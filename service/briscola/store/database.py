@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import gevent
 import orjson
@@ -19,18 +19,24 @@ from sqlalchemy.pool import QueuePool
 from briscola.config import Settings, SetupError
 from briscola.store.announcer import Announcer
 from briscola.store.query import Query
-
-Row: TypeAlias = tuple[Any, ...]
-Connection: TypeAlias = psycopg.Connection[Row]
+from briscola.store.wire import Connection as Connection
+from briscola.store.wire import Row as Row
+from briscola.store.wire import Wire
 
 log = logging.getLogger(__name__)
 
 _NOW = Query("SELECT clock_timestamp()")
 # The limits keep a frozen replica from holding locks that the others need.
 _BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '4s';"
-    " SET LOCAL idle_in_transaction_session_timeout = '5s'"
+    b"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '4s';"
+    b" SET LOCAL idle_in_transaction_session_timeout = '5s'"
 )
+# Every statement is a walk along indexes. Saying so lets each be planned once, and keeps a plan that was
+# made while the tables were tiny from scanning them when they are not.
+_PLAN_ONCE = """
+    SET plan_cache_mode = force_generic_plan; SET jit = off; SET max_parallel_workers_per_gather = 0;
+    SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
+"""
 _OUTAGES = (
     psycopg.OperationalError,
     psycopg.InterfaceError,
@@ -61,11 +67,11 @@ def driver_url(url: str) -> str:
     return plain
 
 
-def connect(url: str, prepare: bool = False) -> Connection:
+def connect(url: str) -> Connection:
     connection = psycopg.connect(
         driver_url(url),
         autocommit=True,
-        prepare_threshold=0 if prepare else None,
+        prepare_threshold=None,
         connect_timeout=4,
         client_encoding="utf8",
         fallback_application_name="briscola",
@@ -73,27 +79,40 @@ def connect(url: str, prepare: bool = False) -> Connection:
         keepalives_interval=5,
     )
     set_json_loads(orjson.loads, connection)
-    connection.execute("SET TIME ZONE 'UTC'; SET DateStyle = ISO", prepare=False)
+    connection.execute("SET TIME ZONE 'UTC'")
     return connection
+
+
+def is_pooled(connection: Connection) -> bool:
+    """Whether a pooler such as PgBouncer is in between: it makes up the process id that it reports."""
+    return connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,)
+
+
+def _open_wire(url: str) -> Wire:
+    connection = connect(url)
+    if is_pooled(connection):
+        return Wire(connection)  # the next statement may run on another connection, so nothing can be kept
+    connection.execute(_PLAN_ONCE)
+    return Wire(connection, prepare=True)
 
 
 class Session:
     """One connection, for the length of one use case."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._cursor = connection.cursor()
+    def __init__(self, wire: Wire | Connection) -> None:
+        self._wire = wire if isinstance(wire, Wire) else Wire(wire)
         self.announcements: list[tuple[str, str]] = []
 
     def run(self, query: Query, /, **params: Any) -> int:
         """The number of rows affected."""
-        return self._cursor.execute(query.sql, params).rowcount
+        return self._wire.execute(query, params).command_tuples or 0
 
     def one(self, query: Query, /, **params: Any) -> Row | None:
-        return self._cursor.execute(query.sql, params).fetchone()
+        rows = self._wire.rows(query, params)
+        return rows[0] if rows else None
 
     def all(self, query: Query, /, **params: Any) -> list[Row]:
-        return self._cursor.execute(query.sql, params).fetchall()
+        return self._wire.rows(query, params)
 
     def value(self, query: Query, /, **params: Any) -> Any:
         row = self.one(query, **params)
@@ -109,29 +128,26 @@ class Session:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Everything inside commits together. An inner block is simply part of the outer one."""
-        pgconn = self._connection.pgconn
-        if pgconn.transaction_status != TransactionStatus.IDLE:
+        if self._wire.status != TransactionStatus.IDLE:
             yield
             return
         announced = len(self.announcements)
-        self._cursor.execute(_BEGIN, prepare=False)
+        self._wire.command(_BEGIN)
         try:
             yield
         except BaseException:
             del self.announcements[announced:]
-            if pgconn.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
-                self._cursor.execute("ROLLBACK", prepare=False)
+            if self._wire.status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+                self._wire.command(b"ROLLBACK")
             raise
-        self._cursor.execute("COMMIT", prepare=False)
+        self._wire.command(b"COMMIT")
 
 
 class Database:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.database_timeout_seconds
-        # A direct URL means that the ordinary one goes through a pooler, where prepared statements get lost.
-        prepare = not settings.direct_database_url
         self._pool = QueuePool(
-            lambda: connect(settings.database_url, prepare),  # type: ignore[arg-type]
+            lambda: _open_wire(settings.database_url),  # type: ignore[arg-type]
             pool_size=settings.pool_size,
             max_overflow=0,
             timeout=self._timeout,
@@ -165,17 +181,17 @@ class Database:
         self._pool.dispose()
 
     @contextmanager
-    def _lease(self) -> Iterator[Connection]:
+    def _lease(self) -> Iterator[Wire]:
         while True:
             lease = self._pool.connect()
-            connection = cast(Connection, lease.dbapi_connection)
-            if _still_open(connection):
+            wire = cast(Wire, lease.dbapi_connection)
+            if wire.still_open():
                 break
             lease.invalidate()
         try:
-            yield connection
+            yield wire
         finally:
-            if connection.pgconn.transaction_status == TransactionStatus.IDLE:
+            if wire.status == TransactionStatus.IDLE:
                 lease.close()
             else:
                 lease.invalidate()
@@ -188,13 +204,3 @@ class Database:
             log.warning(
                 "news was not announced; the listeners' sweep will find it", extra={"cause": str(error)}
             )
-
-
-def _still_open(connection: Connection) -> bool:
-    """Notice, with no round trip, that the server hung up on an idle connection."""
-    try:
-        connection.pgconn.consume_input()  # its goodbye, if any
-        connection.pgconn.consume_input()  # then the end of the stream
-    except psycopg.OperationalError:
-        return False
-    return True

@@ -5,15 +5,16 @@ from typing import Any
 from sqlalchemy import ClauseElement, ColumnElement, bindparam, literal_column, text
 from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
 
-_DIALECT = PGDialect_psycopg(paramstyle="pyformat")  # type: ignore[no-untyped-call]
+_DIALECT = PGDialect_psycopg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 
 
 class Query:
     """Compiling at import keeps SQLAlchemy's cost for each execution out of every request."""
 
     def __init__(self, statement: ClauseElement | str) -> None:
-        clause = text(statement) if isinstance(statement, str) else statement
-        self.sql = str(clause.compile(dialect=_DIALECT))
+        compiled = (text(statement) if isinstance(statement, str) else statement).compile(dialect=_DIALECT)
+        self.sql = str(compiled)
+        self.names: list[str] = getattr(compiled, "positiontup", None) or []  # of $1, $2, ...
 
 
 def named(*names: str) -> dict[str, ColumnElement[Any]]:
