@@ -20,6 +20,8 @@ from briscola.api.schemas.problem import Problem
 class _Converter(OpenAPIConverter):
     def field2property(self, field: Any) -> dict[str, Any]:
         described: dict[str, Any] = super().field2property(field)
+        if "const" in field.metadata:  # apispec drops it, and a one-word `enum` costs an SDK a class
+            described["const"] = field.metadata["const"]
         if not isinstance(field, Named):
             return described
         reference = {"$ref": f"#/components/schemas/{field.schema_name}"}

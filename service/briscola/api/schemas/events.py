@@ -48,7 +48,7 @@ EVENT_SCHEMAS = {
         {
             "number": Integer(**about("From 1, with no gaps, and the same for every viewer.")),
             "at": DateTime(**about("When it happened.")),
-            "type": String(**about("The kind of event.", enum=[kind])),
+            "type": String(**about("The kind of event.", const=kind)),
             **fields,
         },
         name=_name(kind),
