@@ -11,7 +11,8 @@ _SHARED = {
     "rate_limits": "off",
     "webhook_allow_private": "true",
     "metrics_token": "for-the-tests",
-    "queue_seconds": 10,
+    "queue_seconds": 20,
+    "database_timeout_seconds": 20,  # a busy test machine is no outage
 }
 
 

@@ -6,20 +6,22 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+ID = sa.Text(collation="C")
+
 
 def upgrade() -> None:
     op.create_table(
         "allowances",
-        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("key", ID, nullable=False),
         sa.Column("full_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("key", name="allowances_pkey"),
     )
     op.create_table(
         "apps",
-        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("digest", sa.LargeBinary(), nullable=True),
-        sa.Column("pool", sa.Text(), nullable=False),
+        sa.Column("pool", ID, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.PrimaryKeyConstraint("id", name="apps_pkey"),
         sa.UniqueConstraint("digest", name="apps_digest_key"),
@@ -27,8 +29,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "deliveries",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("owner_id", sa.Text(), nullable=False),
+        sa.Column("id", ID, nullable=False),
+        sa.Column("owner_id", ID, nullable=False),
         sa.Column("type", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
@@ -46,23 +48,23 @@ def upgrade() -> None:
     )
     op.create_table(
         "games",
-        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("id", ID, nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("invite", sa.Text(), nullable=False),
+        sa.Column("status", ID, nullable=False),
+        sa.Column("invite", ID, nullable=False),
         sa.Column("setup", sa.JSON(), nullable=False),
         sa.Column("seating", sa.JSON(), nullable=False),
         sa.Column("state", sa.JSON(), nullable=True),
-        sa.Column("player_ids", sa.ARRAY(sa.Text()), nullable=False),
-        sa.Column("turn_player_id", sa.Text(), nullable=True),
-        sa.Column("turn_app_id", sa.Text(), nullable=True),
+        sa.Column("player_ids", sa.ARRAY(ID), nullable=False),
+        sa.Column("turn_player_id", ID, nullable=True),
+        sa.Column("turn_app_id", ID, nullable=True),
         sa.Column("app_inbox_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("deadline", sa.DateTime(timezone=True), nullable=True),
         sa.Column("reminded", sa.Boolean(), nullable=False),
         sa.Column("wake_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("think_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("rematch_id", sa.Text(), nullable=True),
+        sa.Column("rematch_id", ID, nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name="games_pkey"),
@@ -80,7 +82,7 @@ def upgrade() -> None:
     op.create_index("games_to_wake", "games", ["wake_at"], postgresql_where=sa.text("wake_at IS NOT NULL"))
     op.create_table(
         "log",
-        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("game_id", ID, nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("first_move", sa.Integer(), nullable=True),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
@@ -89,7 +91,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "webhooks",
-        sa.Column("owner_id", sa.Text(), nullable=False),
+        sa.Column("owner_id", ID, nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("secret", sa.Text(), nullable=False),
         sa.Column("disabled_at", sa.DateTime(timezone=True), nullable=True),
@@ -98,9 +100,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "lobby",
-        sa.Column("game_id", sa.Text(), nullable=False),
-        sa.Column("pool", sa.Text(), nullable=False),
-        sa.Column("rules_key", sa.Text(), nullable=True),
+        sa.Column("game_id", ID, nullable=False),
+        sa.Column("pool", ID, nullable=False),
+        sa.Column("rules_key", ID, nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("fresh_until", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="lobby_game_id_fkey", ondelete="CASCADE"),
@@ -111,11 +113,11 @@ def upgrade() -> None:
     op.create_index("lobby_by_rules", "lobby", ["pool", "rules_key", "created_at", "game_id"])
     op.create_table(
         "players",
-        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("app_id", sa.Text(), nullable=True),
-        sa.Column("app_user", sa.Text(), nullable=True),
-        sa.Column("pool", sa.Text(), nullable=False),
+        sa.Column("app_id", ID, nullable=True),
+        sa.Column("app_user", ID, nullable=True),
+        sa.Column("pool", ID, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("erased_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["app_id"], ["apps.id"], name="players_app_id_fkey"),
@@ -125,17 +127,17 @@ def upgrade() -> None:
     op.create_table(
         "rated_games",
         sa.Column("number", sa.BigInteger(), sa.Identity(always=False), nullable=False),
-        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("game_id", ID, nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="rated_games_game_id_fkey"),
         sa.PrimaryKeyConstraint("number", name="rated_games_pkey"),
         sa.UniqueConstraint("game_id", name="rated_games_game_id_key"),
     )
     op.create_table(
         "idempotency_keys",
-        sa.Column("player_id", sa.Text(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("key", ID, nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
-        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("game_id", ID, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="idempotency_keys_player_id_fkey"),
         sa.PrimaryKeyConstraint("player_id", "key", name="idempotency_keys_pkey"),
@@ -143,8 +145,8 @@ def upgrade() -> None:
     op.create_index("idempotency_keys_by_age", "idempotency_keys", ["created_at"])
     op.create_table(
         "ratings",
-        sa.Column("player_id", sa.Text(), nullable=False),
-        sa.Column("pool", sa.Text(), nullable=True),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("pool", ID, nullable=True),
         sa.Column("mu", sa.Double(), nullable=False),
         sa.Column("sigma", sa.Double(), nullable=False),
         sa.Column("rating", sa.Integer(), nullable=False),
@@ -158,9 +160,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "seats",
-        sa.Column("game_id", sa.Text(), nullable=False),
-        sa.Column("player_id", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("game_id", ID, nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("status", ID, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="seats_game_id_fkey", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="seats_player_id_fkey"),
@@ -171,8 +173,8 @@ def upgrade() -> None:
     op.create_table(
         "tokens",
         sa.Column("digest", sa.LargeBinary(), nullable=False),
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("id", ID, nullable=False),
+        sa.Column("player_id", ID, nullable=False),
         sa.Column("label", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="tokens_player_id_fkey"),

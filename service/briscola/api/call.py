@@ -14,6 +14,7 @@ from briscola.api import cursors
 from briscola.api.gate import Ticket
 from briscola.api.hub import Hub
 from briscola.api.parsing import read_header
+from briscola.api.replies import NO_STORE, Final
 from briscola.games import access
 from briscola.games.errors import unauthenticated
 from briscola.games.pages import Page
@@ -24,7 +25,6 @@ from briscola.store.callers import Credential
 MAX_APP_USER = 200
 MAX_IDEMPOTENCY_KEY = 255
 
-_NO_STORE = ("Cache-Control", "no-store")
 _NOTHING: Mapping[str, Any] = {}
 
 
@@ -103,7 +103,7 @@ class Call:
         return game
 
     def reply(self, body: Json, status: int = 200, *headers: tuple[str, str]) -> Response:
-        return Response(self._encode(body), status, [_NO_STORE, *headers], content_type="application/json")
+        return Final(status, [NO_STORE, *headers], self._encode(body))
 
     def reply_page(self, kind: str, page: Page) -> Response:
         items = [self.with_link(item) for item in page.items]
@@ -120,13 +120,11 @@ class Call:
         ]
         known = self.environ.get("HTTP_IF_NONE_MATCH", "")
         if tag in known or known.strip() in ("*", tag.strip('"')):
-            return Response(None, 304, headers)
-        return Response(content, 200, headers, content_type="application/json")
+            return Final(304, headers)
+        return Final(200, headers, content)
 
     def reply_nothing(self) -> Response:
-        response = Response(None, 204, [_NO_STORE])
-        del response.headers["Content-Type"]
-        return response
+        return Final(204, [NO_STORE])
 
     def _encode(self, body: Json) -> bytes:
         return orjson.dumps(self.with_link(body), option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE)

@@ -3,7 +3,6 @@
 import secrets
 import time
 from collections.abc import Callable, Iterable
-from http import HTTPStatus
 from typing import Any
 
 import gevent
@@ -13,11 +12,11 @@ from briscola.api import metrics, problems
 from briscola.api.call import Call
 from briscola.api.gate import Gate, Ticket
 from briscola.api.hub import Hub
+from briscola.api.replies import Headers
 from briscola.config import Settings
 from briscola.games.errors import Refusal
 from briscola.games.service import Service
 
-Headers = list[tuple[str, str]]
 WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
 
 CALL = "briscola.call"
@@ -68,13 +67,13 @@ class Edge:
         except Refusal as refusal:
             # The rest of the body may never end. WSGI has no way to close a connection, but gunicorn does.
             start_response.__self__.force_close()
-            return _refuse(start, refusal)
+            return problems.render(refusal)(environ, start)
         try:
             if environ["PATH_INFO"].startswith("/v1/"):
                 ticket.enter()
             return self._inner(environ, start)
         except Refusal as refusal:
-            return _refuse(start, refusal)
+            return problems.render(refusal)(environ, start)
         finally:
             ticket.leave()
 
@@ -100,12 +99,6 @@ class Edge:
         if len(body) < declared:
             raise Refusal("malformed_request", "The body is shorter than its Content-Length.")
         return body
-
-
-def _refuse(start: Callable[[str, Headers], Any], refusal: Refusal) -> list[bytes]:
-    status, headers, body = problems.render(refusal)
-    start(f"{status} {HTTPStatus(status).phrase}", headers)
-    return [body]
 
 
 def _record(call: Call, status: str, seconds: float) -> None:

@@ -19,10 +19,9 @@ def answer(error: Exception) -> Response:
     refusal = _refusal(call, error)
     if game := refusal.extras.get("game"):
         call.with_link(game)
-    status, headers, body = problems.render(refusal)
     if isinstance(error, MethodNotAllowed):
-        headers.append(("Allow", ", ".join(sorted(error.valid_methods or ()))))
-    return Response(body, status, headers)
+        return problems.render(refusal, ("Allow", ", ".join(sorted(error.valid_methods or ()))))
+    return problems.render(refusal)
 
 
 def _refusal(call: Call, error: Exception) -> Refusal:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
+from briscola.api.replies import NO_STORE, Final
 from briscola.games.errors import Refusal
 
 MEDIA_TYPE = "application/problem+json"
@@ -138,27 +139,17 @@ KINDS = {
 }
 
 
-class Rendered(NamedTuple):
-    status: int
-    headers: list[tuple[str, str]]
-    body: bytes
-
-
 def unavailable(cause: str) -> Refusal:
     return Refusal("unavailable", f"{cause}: send the same request again after Retry-After.", retry_after=1)
 
 
-def render(refusal: Refusal) -> Rendered:
+def render(refusal: Refusal, *extra_headers: tuple[str, str]) -> Final:
     code, kind = refusal.code, KINDS[refusal.code]
     problem = {"type": f"/problems/{code}", "title": kind.title, "status": kind.status, "code": code}
     body = orjson.dumps(problem | {"detail": refusal.detail} | refusal.extras, option=orjson.OPT_UTC_Z)
-    headers = [
-        ("Content-Type", MEDIA_TYPE),
-        ("Content-Length", str(len(body))),
-        ("Cache-Control", "no-store"),
-    ]
+    headers = [NO_STORE, *extra_headers]
     if refusal.retry_after is not None:
         headers.append(("Retry-After", str(max(1, math.ceil(refusal.retry_after)))))
     if kind.status == 401:
         headers.append(("WWW-Authenticate", "Bearer"))
-    return Rendered(kind.status, headers, body)
+    return Final(kind.status, headers, body, MEDIA_TYPE)

@@ -67,7 +67,9 @@ class Resource(flask_smorest.Blueprint):  # type: ignore[misc]
             described = document.operation(view.__name__, path, replies, auth, body, query, headers, errors)
             rule = re.sub(r"\{(\w+)\}", r"<\1>", path)
             parameters: list[Any] = document.path_parameters(path)
-            self.route(rule, methods=[method], parameters=parameters)(self.doc(**described)(serve))
+            # Only the description is taken from flask-smorest's wrapper, which would cost each request a call.
+            vars(serve).update(vars(self.doc(**described)(serve)), __wrapped__=view)
+            self.route(rule, methods=[method], parameters=parameters)(serve)
             return view
 
         return register

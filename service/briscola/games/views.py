@@ -26,7 +26,10 @@ def game_view(table: Table, caller: Caller) -> Json:
         "turn": {"seat": seen.turn, "deadline": table.deadline} if seen and not finished else None,
         "seats": [_seat(table, number, seen, caller) for number in range(len(table.seats))],
         "deal": seen and _deal(seen),
-        "results": [result._asdict() for result in seen.results] if seen else [],
+        "results": [
+            {"number": number, "points": points, "winner": winner}
+            for number, points, winner in (seen.results if seen else ())
+        ],
         "outcome": seen and seen.outcome and seen.outcome._asdict(),
         "invite": _invite(table, seat),
         "rematch": table.rematch_id,

@@ -5,7 +5,6 @@ import signal
 import socket
 from contextlib import suppress
 from functools import partial
-from http import HTTPStatus
 from typing import Any
 
 import gevent
@@ -81,9 +80,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         else:
             log.error("the connection failed", exc_info=error)
             refusal = Refusal("internal_error", "The service failed. Try again.")
-        status, headers, body = problems.render(refusal)
+        status, headers, body = problems.render(refusal).parts
         headers += [*edge.common_headers(self.app.settings, None), ("Connection", "close")]
-        head = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}", *map(": ".join, headers)]
+        head = [f"HTTP/1.1 {status}", *map(": ".join, headers)]
         with suppress(OSError):
             client.sendall("\r\n".join(head).encode() + b"\r\n\r\n" + body)
             util.close_graceful(client, **_LINGER)

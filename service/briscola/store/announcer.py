@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from briscola.store.query import Query
 
-_GAP_SECONDS = 0.01
+# The gap between batches grows with their size: news is prompt when the service is quiet, and cheap when it is busy.
+_GAP_PER_MESSAGE = 0.004
+_LONGEST_GAP = 0.03
 _PAYLOAD_BYTES = 7000  # PostgreSQL allows 8000
 
 
@@ -44,9 +46,9 @@ class Announcer:
 
     def _send_until_quiet(self) -> None:
         try:
-            while self._pending:
+            while count := len(self._pending):
                 self.flush()
-                time.sleep(_GAP_SECONDS)
+                time.sleep(min(count * _GAP_PER_MESSAGE, _LONGEST_GAP))
         finally:
             with self._lock:
                 self._sending, late, self._pending = False, self._pending, []

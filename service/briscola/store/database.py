@@ -13,11 +13,10 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.types.json import set_json_loads
-from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.pool import QueuePool
 
 from briscola.config import Settings, SetupError
 from briscola.store.announcer import Announcer
+from briscola.store.pool import Pool
 from briscola.store.query import Query
 from briscola.store.wire import Connection as Connection
 from briscola.store.wire import Row as Row
@@ -42,7 +41,6 @@ _OUTAGES = (
     psycopg.InterfaceError,
     psycopg.errors.ReadOnlySqlTransaction,
     psycopg.errors.IdleInTransactionSessionTimeout,
-    PoolTimeout,
 )
 
 
@@ -146,55 +144,37 @@ class Session:
 class Database:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.database_timeout_seconds
-        self._pool = QueuePool(
-            lambda: _open_wire(settings.database_url),  # type: ignore[arg-type]
-            pool_size=settings.pool_size,
-            max_overflow=0,
-            timeout=self._timeout,
-            use_lifo=True,
-            reset_on_return=None,
-        )
+        self._pool = Pool(settings.pool_size, lambda: _open_wire(settings.database_url))
         self._announcer = Announcer(self._notify)
 
     @contextmanager
     def session(self, patient: bool = False) -> Iterator[Session]:
         """Raises Unavailable when the database fails, or is slow and the caller is not `patient`."""
-        limit = None if patient else self._timeout
+        timeout = gevent.Timeout(None if patient else self._timeout)
+        timeout.start()
         try:
-            with (
-                gevent.Timeout(limit, Unavailable("The database did not answer in time.")),
-                self._lease() as held,
-            ):
-                session = Session(held)
-                try:
-                    yield session
-                finally:
-                    self._announcer.add(session.announcements)
+            wire = self._pool.take()
+            session = Session(wire)
+            try:
+                yield session
+            finally:
+                self._pool.give_back(wire)
+                self._announcer.add(session.announcements)
+        except gevent.Timeout as fired:
+            if fired is not timeout:
+                raise
+            raise Unavailable("The database did not answer in time.") from None
         except _OUTAGES as error:
             raise Unavailable(f"{type(error).__name__}: {str(error).partition(chr(10))[0]}") from None
+        finally:
+            timeout.close()
 
     def connections_in_use(self) -> int:
-        return self._pool.checkedout()
+        return self._pool.in_use()
 
     def close(self) -> None:
         self._announcer.flush()
-        self._pool.dispose()
-
-    @contextmanager
-    def _lease(self) -> Iterator[Wire]:
-        while True:
-            lease = self._pool.connect()
-            wire = cast(Wire, lease.dbapi_connection)
-            if wire.still_open():
-                break
-            lease.invalidate()
-        try:
-            yield wire
-        finally:
-            if wire.status == TransactionStatus.IDLE:
-                lease.close()
-            else:
-                lease.invalidate()
+        self._pool.close()
 
     def _notify(self, channels: list[str], payloads: list[str]) -> None:
         try:

@@ -32,6 +32,7 @@ metadata = MetaData(
     }
 )
 Time = DateTime(timezone=True)
+Id = Text(collation="C")  # compared byte by byte, whatever the database's language
 
 
 def _required(name: str, *details: Any, **options: Any) -> Column[Any]:
@@ -50,21 +51,21 @@ def _sparse_index(name: str, first: str, *others: str) -> Index:
 apps = Table(
     "apps",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", Id, primary_key=True),
     _required("name", Text, unique=True),
     Column("digest", LargeBinary, unique=True),  # null once revoked
-    _required("pool", Text),
+    _required("pool", Id),
     _created_at(),
 )
 
 players = Table(
     "players",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", Id, primary_key=True),
     _required("name", Text),
     Column("app_id", ForeignKey("apps.id")),
-    Column("app_user", Text),
-    _required("pool", Text),
+    Column("app_user", Id),
+    _required("pool", Id),
     _created_at(),
     Column("erased_at", Time),
     UniqueConstraint("app_id", "app_user"),
@@ -74,7 +75,7 @@ tokens = Table(
     "tokens",
     metadata,
     Column("digest", LargeBinary, primary_key=True),
-    _required("id", Text),
+    _required("id", Id),
     _required("player_id", ForeignKey("players.id")),
     Column("label", Text),
     _created_at(),
@@ -86,23 +87,23 @@ tokens = Table(
 games = Table(
     "games",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", Id, primary_key=True),
     _required("revision", Integer),  # counts saves; a save names the one that it read
     _required("version", Integer),
-    _required("status", Text),
-    _required("invite", Text, unique=True),
+    _required("status", Id),
+    _required("invite", Id, unique=True),
     _required("setup", JSON),
     _required("seating", JSON),
     Column("state", JSON),
-    _required("player_ids", ARRAY(Text)),
-    Column("turn_player_id", Text),
-    Column("turn_app_id", Text),
+    _required("player_ids", ARRAY(Id)),
+    Column("turn_player_id", Id),
+    Column("turn_app_id", Id),
     Column("app_inbox_at", Time),  # the deadline again, but only when an app's user is to play
     Column("deadline", Time),
     _required("reminded", Boolean),
     Column("wake_at", Time),  # the worker looks at the game no later than this
     Column("think_at", Time),  # a thinking bot is to play, and no worker has claimed that before this
-    Column("rematch_id", Text),
+    Column("rematch_id", Id),
     _required("created_at", Time),
     _required("updated_at", Time),
     _sparse_index("games_to_wake", "wake_at"),
@@ -114,7 +115,7 @@ games = Table(
 log = Table(
     "log",
     metadata,
-    Column("game_id", Text, primary_key=True),
+    Column("game_id", Id, primary_key=True),
     Column("version", Integer, primary_key=True),  # the number of the row's last event
     Column("first_move", Integer),
     _required("at", Time),
@@ -126,7 +127,7 @@ seats = Table(
     metadata,
     Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("player_id", ForeignKey("players.id"), primary_key=True),
-    _required("status", Text),
+    _required("status", Id),
     _required("created_at", Time),  # the game's, like `status`
     Index("seats_by_age", "player_id", "created_at", "game_id"),
     Index("seats_by_status", "player_id", "status", "created_at", "game_id"),
@@ -136,8 +137,8 @@ lobby = Table(
     "lobby",
     metadata,
     Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
-    _required("pool", Text),
-    Column("rules_key", Text),  # null: listed, but never matched
+    _required("pool", Id),
+    Column("rules_key", Id),  # null: listed, but never matched
     _required("created_at", Time),
     _required("fresh_until", Time),
     Index("lobby_by_age", "pool", "created_at", "game_id"),
@@ -149,9 +150,9 @@ idempotency_keys = Table(
     "idempotency_keys",
     metadata,
     Column("player_id", ForeignKey("players.id"), primary_key=True),
-    Column("key", Text, primary_key=True),
+    Column("key", Id, primary_key=True),
     _required("fingerprint", LargeBinary),
-    _required("game_id", Text),
+    _required("game_id", Id),
     _created_at(),
     Index("idempotency_keys_by_age", "created_at"),
 )
@@ -159,7 +160,7 @@ idempotency_keys = Table(
 webhooks = Table(
     "webhooks",
     metadata,
-    Column("owner_id", Text, primary_key=True),  # a player's id or an app's
+    Column("owner_id", Id, primary_key=True),  # a player's id or an app's
     _required("url", Text),
     _required("secret", Text),
     Column("disabled_at", Time),
@@ -170,8 +171,8 @@ webhooks = Table(
 deliveries = Table(
     "deliveries",
     metadata,
-    Column("id", Text, primary_key=True),
-    _required("owner_id", Text),
+    Column("id", Id, primary_key=True),
+    _required("owner_id", Id),
     _required("type", Text),
     _required("body", Text),
     _required("attempts", Integer, server_default="0"),
@@ -189,7 +190,7 @@ ratings = Table(
     "ratings",
     metadata,
     Column("player_id", ForeignKey("players.id"), primary_key=True),
-    Column("pool", Text),  # null once the account is erased
+    Column("pool", Id),  # null once the account is erased
     _required("mu", Double),
     _required("sigma", Double),
     _required("rating", Integer),
@@ -209,6 +210,6 @@ rated_games = Table(
 allowances = Table(
     "allowances",
     metadata,
-    Column("key", Text, primary_key=True),
+    Column("key", Id, primary_key=True),
     _required("full_at", Time),  # when everything spent will have been earned back
 )

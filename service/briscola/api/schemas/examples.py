@@ -10,7 +10,7 @@ PLAYER = {"id": "p_Xw3hN5dKq8ZtB1vy", "name": "Ada"}
 TOKEN = {"id": "t_4fGh7JkL2mNp9QrS", "label": "Tablet", "created_at": TIME}
 SECRET_TOKEN = "bt_EXAMPLEonlyEXAMPLEonlyEXAMPLEonlyEXAMPLE"
 PROFILE = PLAYER | {
-    "rating": {"value": 1562, "deviation": 74, "provisional": False},
+    "rating": {"value": 1562, "deviation": 44, "provisional": False},
     "record": [{"seats": seats, "played": 40, "won": 44 // seats, "drawn": 1} for seats in (2, 3, 4)],
 }
 

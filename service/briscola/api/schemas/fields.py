@@ -191,4 +191,5 @@ class Items(fields.List[Any]):
             count = self._most if self._least == self._most else f"{self._least} to {self._most}"
             found = f"; this has {len(value)}" if isinstance(value, list) else ", in square brackets"
             raise ValidationError(f"Give a list of {count} {self._noun}{found}.")
-        return super()._deserialize(value, *arguments, **options)
+        # A null item gets its own field's message, which says what would do.
+        return super()._deserialize(["" if item is None else item for item in value], *arguments, **options)
