@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from briscola.cli import apps, operating, playing
+from briscola.cli import apps, backups, operating, playing
 from briscola.config import SetupError
 
 
@@ -22,5 +22,5 @@ def main() -> None:
     """Briscola for any app: run the service, look after it, or play."""
 
 
-for command in (*operating.COMMANDS, *playing.COMMANDS, apps.apps):
+for command in (*operating.COMMANDS, *backups.COMMANDS, *playing.COMMANDS, apps.apps):
     main.add_command(command)

@@ -15,6 +15,7 @@ from briscola.store.database import Connection, Session, connect
 from briscola.store.query import Query
 
 VERSION_TABLE = "briscola_schema_version"
+LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtextextended('briscola migrate', 0))"
 
 _HAS_VERSION = Query(f"SELECT to_regclass('{VERSION_TABLE}') IS NOT NULL")
 _VERSION = Query(f"SELECT version_num FROM {VERSION_TABLE}")
@@ -46,28 +47,35 @@ def is_migrated(session: Session) -> bool:
     return version is not None and version not in known_versions()[1:]
 
 
+def refuse_newer(version: str | None, subject: str) -> None:
+    if version is not None and version not in known_versions():
+        raise SetupError(
+            f"{subject} was written by a newer release (schema {version}; this one knows up to "
+            f"{known_versions()[0]}) and has not been touched: run that release or a later one."
+        )
+
+
+def require_utf8(connection: Connection) -> None:
+    if connection.info.parameter_status("server_encoding") != "UTF8":
+        connection.close()
+        raise SetupError("The database must use the UTF8 encoding: create it with ENCODING 'UTF8'.")
+
+
 def migrate(url: str) -> None:
     """Safe to run from any number of processes at once. All of it commits, or none."""
     driver = connect_or_explain(url)
-    if driver.info.parameter_status("server_encoding") != "UTF8":
-        driver.close()
-        raise SetupError("The database must use the UTF8 encoding: create it with ENCODING 'UTF8'.")
+    require_utf8(driver)
     driver.autocommit = False
     engine = create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=NullPool)
     try:
         with engine.begin() as connection:
-            connection.execute(text("SELECT pg_advisory_xact_lock(hashtextextended('briscola migrate', 0))"))
-            version = stored_version(Session(driver))
-            if version is not None and version not in known_versions():
-                raise SetupError(
-                    f"The database was written by a newer release (schema {version}; this one knows up to "
-                    f"{known_versions()[0]}) and has not been touched: run that release or a later one."
-                )
+            connection.execute(text(LOCK_SCHEMA))
+            refuse_newer(stored_version(Session(driver)), "The database")
             config = alembic_config()
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     except (DBAPIError, psycopg.Error) as error:
-        cause = _reason(getattr(error, "orig", error))
+        cause = reason(getattr(error, "orig", error))
         raise SetupError(f"The database could not be migrated, and has not been changed: {cause}.") from None
 
 
@@ -75,9 +83,9 @@ def connect_or_explain(url: str) -> Connection:
     try:
         return connect(url)
     except (psycopg.Error, UnicodeError) as error:
-        raise SetupError(f"Cannot use the database in BRISCOLA_DATABASE_URL: {_reason(error)}.") from None
+        raise SetupError(f"Cannot use the database in BRISCOLA_DATABASE_URL: {reason(error)}.") from None
 
 
-def _reason(error: BaseException) -> str:
+def reason(error: BaseException) -> str:
     first_line = str(error).partition("\n")[0]
     return " ".join(first_line.removeprefix("connection failed:").replace("FATAL:", "").split()).rstrip(".")

@@ -43,7 +43,22 @@ def locate(settings: Settings, major: int | None = None) -> Path:
         usable = [found for found in versions if found == major or (major is None and found >= OLDEST_MAJOR)]
         if usable:
             return versions[max(usable)]
-    return _install(major or INSTALLED_MAJOR)
+    return _install(major or INSTALLED_MAJOR, "install it yourself, or set BRISCOLA_DATABASE_URL")
+
+
+def locate_client(settings: Settings, name: str, oldest: int) -> Path:
+    """The oldest copy of a program such as pg_dump that is new enough. It needs no server beside it."""
+    if settings.postgres_bin and settings.postgres_bin != "download":
+        program = Path(settings.postgres_bin).expanduser().absolute() / name
+        if (_version_of(program) or 0) < oldest:
+            raise SetupError(f"BRISCOLA_POSTGRES_BIN must be a folder with {name} {oldest} or later.")
+        return program
+    if not settings.postgres_bin:
+        programs = [folder / name for folder in _candidates()] + [Path(shutil.which(name) or name)]
+        usable = [(found, program) for program in programs if (found := _version_of(program) or 0) >= oldest]
+        if usable:
+            return min(usable, key=lambda each: each[0])[1]
+    return _install(max(oldest, INSTALLED_MAJOR), f"install {name} {oldest} or later yourself") / name
 
 
 def _candidates() -> Iterator[Path]:
@@ -56,19 +71,19 @@ def _candidates() -> Iterator[Path]:
 
 
 def _major_of(folder: Path) -> int | None:
-    if not (folder / "initdb").exists():
-        return None
+    return _version_of(folder / "postgres") if (folder / "initdb").exists() else None
+
+
+def _version_of(program: Path) -> int | None:
     try:
-        said = subprocess.run(
-            [folder / "postgres", "--version"], capture_output=True, text=True, check=True
-        ).stdout
+        said = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         return None
     match = re.search(r"\(PostgreSQL\) (\d+)", said)
     return int(match[1]) if match else None
 
 
-def _install(major: int) -> Path:
+def _install(major: int, remedy: str) -> Path:
     home = Path("/var/cache/briscola") if os.geteuid() == 0 else platformdirs.user_cache_path("briscola")
     prefix = home / f"postgresql-{major}"
     complete = prefix / "complete"
@@ -88,8 +103,7 @@ def _install(major: int) -> Path:
     except Exception as error:
         cause = "py-rattler is missing" if isinstance(error, ImportError) else str(error).partition("\n")[0]
         raise SetupError(
-            f"PostgreSQL {major} is not on this machine and could not be installed ({cause}): "
-            "install it yourself, or set BRISCOLA_DATABASE_URL."
+            f"PostgreSQL {major} is not on this machine and could not be installed ({cause}): {remedy}."
         ) from None
     finally:
         os.umask(umask)

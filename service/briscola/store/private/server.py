@@ -59,6 +59,9 @@ class PrivatePostgres:
             if _try_lock(self._users):
                 self._stop()
 
+    def exists(self) -> bool:
+        return self._cluster.exists()
+
     def revive(self) -> None:
         """Start the server again, at the same URL, if it has died."""
         if not self._alive():

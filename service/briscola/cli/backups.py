@@ -1,0 +1,114 @@
+"""`briscola backup` and `briscola restore`."""
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from briscola.config import Settings, SetupError
+
+_STREAM = "-"
+
+
+@click.command()
+@click.argument("file")
+def backup(file: str) -> None:
+    """Write every game, account and rating to FILE, while play goes on. `-` is standard output.
+
+    The file holds the cards of unfinished games and the webhooks' secrets, so only you can read it.
+    """
+    from briscola.runtime import database
+    from briscola.store.backup import back_up
+    from briscola.store.private.server import PrivatePostgres
+
+    settings = Settings.from_env()
+    with _cleanly(f"Cannot write {file!r}"):
+        if not settings.database_url and not PrivatePostgres(settings).exists():
+            raise SetupError(
+                f"There is no database in {settings.data_dir}: set BRISCOLA_DATA_DIR or BRISCOLA_DATABASE_URL "
+                "as it is set for the service."
+            )
+        with _output(file) as out, database.running(settings) as (settings, _):
+            back_up(settings, out)
+    click.echo("The backup is written.", err=True)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--replace", is_flag=True, help="Discard the games and accounts that the database holds now.")
+def restore(file: str, replace: bool) -> None:
+    """Load the backup in FILE: all of it, or nothing. `-` is standard input."""
+    from briscola.runtime import database
+    from briscola.store import archive, backup, migrate
+
+    settings = Settings.from_env()
+    with _cleanly(f"Cannot read {file!r}"), _input(file) as path:
+        found = archive.inspect(settings, path)
+        migrate.refuse_newer(found.version, "The backup")
+        with database.running(settings) as (settings, _):
+            backup.restore(settings, found, replace)
+    click.echo("The backup is restored: `briscola serve` carries on from it.")
+
+
+@contextmanager
+def _cleanly(failure: str) -> Iterator[None]:
+    """SIGTERM unwinds as Ctrl-C does, leaving no half-written file, and no server that was started for this."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(f"{failure}: {error.strerror}.") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _output(file: str) -> Iterator[IO[bytes]]:
+    """The file appears, or takes the place of an earlier backup, only once it is whole and on the disk."""
+    from briscola.store.archive import is_archive
+
+    if file == _STREAM:
+        if sys.stdout.isatty():
+            raise SetupError("A backup is not text: name a file, or redirect the output.")
+        yield sys.stdout.buffer
+        return
+    path = Path(os.path.realpath(file))
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_archive(path))):
+        raise SetupError(f"{file!r} exists and is not a backup: give the name of a new file.")
+    handle, partial = tempfile.mkstemp(prefix=".briscola-", suffix=".partial", dir=path.parent)
+    try:
+        with open(handle, "wb") as out:
+            yield out
+            os.fsync(handle)
+        os.replace(partial, path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def _input(file: str) -> Iterator[Path]:
+    """A backup is read twice, so one that comes down a pipe is first copied."""
+    if file != _STREAM and os.path.isfile(file):
+        yield Path(os.path.realpath(file))
+        return
+    with ExitStack() as stack:
+        source = sys.stdin.buffer if file == _STREAM else stack.enter_context(open(file, "rb"))
+        copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="briscola-"))
+        shutil.copyfileobj(source, copy)
+        copy.flush()
+        yield Path(copy.name)
+
+
+COMMANDS = (backup, restore)
