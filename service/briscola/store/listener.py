@@ -9,12 +9,13 @@ import psycopg
 from psycopg import sql
 
 from briscola.config import Settings
-from briscola.store.database import Unavailable, connect
+from briscola.store.database import Unavailable, connect, is_pooled
 
 log = logging.getLogger(__name__)
 
 _PING_SECONDS = 10.0
 _RETRY_SECONDS = 0.5
+_POOLED = "news is late, since it cannot be heard through a pooler: set BRISCOLA_DIRECT_DATABASE_URL"
 
 
 def listen(
@@ -31,6 +32,9 @@ def listen(
                 connection = connect(settings.direct_database_url or settings.database_url)
             try:
                 with _patience(settings):
+                    if not settings.direct_database_url and is_pooled(connection):
+                        log.warning(_POOLED)
+                        return  # LISTEN would stay behind on a connection that others then get
                     for channel in handlers:
                         connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel)))
                 reported = False
