@@ -8,12 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 # Ranges that carry an IPv4 address inside, or that older Pythons wrongly call global.
-_NEVER = tuple(
-    map(
-        ipaddress.ip_network,
-        ("64:ff9b::/96", "64:ff9b:1::/48", "2002::/16", "2001::/32", "::/96", "fec0::/10", "192.0.0.0/24"),
-    )
-)
+_NEVER = tuple(map(ipaddress.ip_network, ("::/3", "2002::/16", "2001::/32", "fec0::/10", "192.0.0.0/24")))
 _PRIVATE = "Webhooks go to public addresses only, unless the operator sets BRISCOLA_WEBHOOK_ALLOW_PRIVATE."
 
 

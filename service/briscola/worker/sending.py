@@ -37,7 +37,7 @@ def send(
 ) -> Attempt:
     seconds = settings.webhook_timeout_seconds
     try:
-        with gevent.Timeout(seconds, TimeoutError):
+        with gevent.Timeout(seconds):  # not as an OSError, which `_connect` takes for one address failing
             target = read_url(url, settings.webhook_allow_private)
             found = (resolve or socket.getaddrinfo)(target.host, target.port, type=socket.SOCK_STREAM)
             addresses = [entry[4][0] for entry in found]
@@ -47,7 +47,7 @@ def send(
             with _connect(target, addresses, seconds) as connection:
                 connection.sendall(_request(target, secret, message_id, body.encode()))
                 status = _read_status(connection)
-    except TimeoutError:
+    except (gevent.Timeout, TimeoutError):
         return Attempt(None, f"The receiver did not answer within {seconds:g} seconds.")
     except socket.gaierror:
         return Attempt(None, "The host's name could not be resolved.")
