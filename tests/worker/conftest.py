@@ -1,0 +1,12 @@
+import pytest
+
+from tests.support.servers import Server, new_database
+from tests.support.watching import METRICS_TOKEN
+
+
+@pytest.fixture(scope="session")
+def unattended(postgres):
+    """A service with a database of its own and no worker, so that work piles up until a test starts one."""
+    settings = {"rate_limits": "off", "webhook_allow_private": "on", "metrics_token": METRICS_TOKEN}
+    with Server(new_database(postgres), "--no-worker", queue_seconds=10, **settings) as running:
+        yield running
