@@ -1,0 +1,43 @@
+import io
+import sys
+
+import pexpect
+import pytest
+
+from tests.support.client import Client
+from tests.support.servers import environment
+
+
+class Desk:
+    """One user's computer: a config folder, and real pseudo-terminals that run `briscola play`."""
+
+    def __init__(self, folder):
+        self.folder, self.terminals = folder, []
+        self.env = environment() | {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder / "config")}
+        self.env |= {"TERM": "xterm", "PYTHONUTF8": "1", "NO_COLOR": "1", "COLUMNS": "80"}
+
+    def play(self, *arguments):
+        command = ["-m", "briscola", "play", *map(str, arguments)]
+        terminal = pexpect.spawn(
+            sys.executable, command, cwd=self.folder, env=self.env, encoding="utf-8", timeout=60
+        )
+        terminal.delaybeforesend = None
+        terminal.logfile_read = io.StringIO()
+        self.terminals.append(terminal)
+        return terminal
+
+    def token_files(self):
+        return sorted(self.folder.rglob("tokens/*"))
+
+    def player(self, server):
+        """The same account, on another device."""
+        (kept,) = self.token_files()
+        return Client(server.url, kept.read_text().strip())
+
+
+@pytest.fixture
+def desk(tmp_path):
+    desk = Desk(tmp_path)
+    yield desk
+    for terminal in desk.terminals:
+        terminal.close(force=True)

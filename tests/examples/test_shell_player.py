@@ -1,0 +1,8 @@
+from tests.examples.running import EXAMPLES, check_player
+from tests.support.tools import need
+
+
+def test_the_player(server):
+    need("curl")
+    need("jq")
+    check_player(server, "sh", EXAMPLES / "player.sh")

@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+
+from tests.examples.running import DOCUMENT_PATH, EXAMPLES, check_player, run
+from tests.support.tools import need
+
+# tsc fails on each @ts-expect-error whose line it accepts.
+MISTAKES = """\
+import createClient from "openapi-fetch";
+import type { components, paths } from "./briscola.js";
+
+const api = createClient<paths>();
+// @ts-expect-error: no such bot
+await api.POST("/v1/games", { body: { bots: ["grandmaster"] } });
+// @ts-expect-error: a move needs a card
+await api.PUT("/v1/games/{id}/moves/{n}", { params: { path: { id: "g", n: 1 } }, body: {} });
+const { data, error } = await api.GET("/v1/games/{id}", { params: { path: { id: "g" } } });
+// @ts-expect-error: no such code
+if (error?.code === "not_my_turn") throw error;
+// @ts-expect-error: a spectator has no hand
+data?.you.hand;
+
+export function cardOf(event: components["schemas"]["Event"]): string {
+  if (event.type === "card_played") return event.card;
+  // @ts-expect-error: other events need not have a card
+  return event.card;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    """The example, compiled strictly against types that were generated just now."""
+    need("npm")
+    folder = tmp_path_factory.mktemp("typescript-sdk")
+    for name in ("package.json", "package-lock.json", "tsconfig.json", "player.ts"):
+        shutil.copy(EXAMPLES / name, folder)
+    (folder / "mistakes.ts").write_text(MISTAKES)
+    run("npm", "ci", "--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts", cwd=folder)
+    run("node_modules/.bin/openapi-typescript", DOCUMENT_PATH, "-o", "briscola.d.ts", cwd=folder)
+    run("node_modules/.bin/tsc", cwd=folder)
+    return folder / "player.js"
+
+
+def test_the_player(compiled, server):
+    check_player(server, "node", compiled)
