@@ -1,50 +1,26 @@
-"""Tries each card in many deals of the unseen cards, and plays the one that wins most of them."""
+"""Networks trained by self-play propose a card, and a search over the hidden cards settles the close calls.
+
+See docs/bots.md. The work for a card is fixed, never timed, so a view and a seed always give the same card.
+"""
 
 from random import Random
 
-from briscola.bots.casual import casual
-from briscola.engine import PACK, Card, Deal, View
-from briscola.engine.deal import draw, lay
+import numpy as np
 
-_WORLDS = 12
+from briscola.bots.expert import match, networks, search
+from briscola.bots.expert.past import Past
+from briscola.engine import Card, View
 
 
 def expert(view: View, rng: Random) -> Card:
     if len(view.hand) == 1:
         return view.hand[0]
-    worlds = [_imagine(view, rng) for _ in range(_WORLDS)]
-    seat = worlds[0].turn
-    return max(
-        view.hand, key=lambda card: sum(_lead(_finish(_after(w, card), view, rng), seat) for w in worlds)
+    past = Past(view)
+    slot = search.best_slot(
+        past,
+        networks.trained(past.seats),
+        match.stakes(view, past.moments[-1].turn),
+        search.LATE if view.stock <= 2 * past.seats else search.EARLY,
+        np.random.default_rng(rng.getrandbits(64)),
     )
-
-
-def _imagine(view: View, rng: Random) -> Deal:
-    assert view.seat is not None
-    under = (view.trump_card,) if view.stock else ()
-    unseen = [card for card in PACK if card not in (*view.hand, *view.played, *under)]
-    rng.shuffle(unseen)
-    hands = tuple(
-        view.hand if seat == view.seat else tuple(unseen.pop() for _ in range(size))
-        for seat, size in enumerate(view.hand_sizes)
-    )
-    return Deal(1, view.dealer, view.trump_card, (*unseen, *under), hands, view.points, view.seat, view.trick)
-
-
-def _after(deal: Deal, card: Card) -> Deal:
-    deal = lay(deal, card)
-    return deal if deal.trick else draw(deal)[0]
-
-
-def _finish(deal: Deal, view: View, rng: Random) -> Deal:
-    while any(deal.hands):
-        hand = deal.hands[deal.turn]
-        if not deal.stock and len(deal.hands) == 2:
-            ends = [_finish(_after(deal, card), view, rng) for card in hand]
-            return max(ends, key=lambda end: end.points[deal.turn])
-        deal = _after(deal, casual(view._replace(hand=hand, trick=deal.trick), rng))
-    return deal
-
-
-def _lead(deal: Deal, seat: int) -> int:
-    return deal.points[seat] - max(points for other, points in enumerate(deal.points) if other != seat)
+    return past.codes[past.hand[slot]]

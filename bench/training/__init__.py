@@ -1,0 +1,1 @@
+"""Trains the networks of `expert` by self-play: `python -m bench.training --help`."""

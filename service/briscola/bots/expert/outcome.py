@@ -1,0 +1,61 @@
+"""What a deal is worth to each seat. A prospect is [row, seat, 2]: the chance to take it, and the final score."""
+
+import numpy as np
+
+from briscola.bots.expert.cards import NONE, Array
+from briscola.bots.expert.tables import DEALS, NOBODY, RUNNING_TOTAL, Tables
+from briscola.engine.deal import HAND_SIZE
+from briscola.engine.rules import WINNING_POINTS
+
+CHANCE, SCORE = 0, 1
+POINT_WORTH = 0.0003  # next to a win's 1: points choose between cards that win equally often
+_CARRIED_SPREAD = 13  # a running total this many points higher is about e times as likely to get there first
+_OUT = -1000
+_OPEN_FROM = {2: 34, 3: 39, 4: 36}
+
+
+def worth(prospects: Array) -> Array:
+    value: Array = prospects[..., CHANCE] + POINT_WORTH * prospects[..., SCORE]
+    return value
+
+
+def contending_scores(tables: Tables) -> Array:
+    """[seat, row], with those who have left out of reach."""
+    return np.ascontiguousarray(np.where(tables.left, _OUT, tables.scores).T, np.float32)
+
+
+def final(tables: Tables) -> Array:
+    """The prospects of deals that have been played out."""
+    scores = contending_scores(tables)
+    top = scores.max(axis=0)
+    leaders = scores == top
+    shared = leaders.sum(axis=0) > 1
+    carried = (tables.format == RUNNING_TOTAL) & (shared | (top < WINNING_POINTS))
+    odds = np.where(shared & (tables.format == DEALS), ~tables.left.T, leaders)
+    odds = np.where(carried, np.exp((scores - top) / _CARRIED_SPREAD), odds)
+    return prospects_of(tables, (odds / odds.sum(axis=0)).T, tables.scores)
+
+
+def prospects_of(tables: Tables, chances: Array, scores: Array) -> Array:
+    """A race that has been won overrides `chances`."""
+    raced = tables.raced[:, None]
+    chances = np.where(raced == NOBODY, chances, raced == np.arange(tables.seats))
+    return np.stack([chances, scores], axis=-1, dtype=np.float32)
+
+
+def is_open(tables: Tables) -> bool:
+    """Whether no secret is left that matters: the last three tricks at two seats, or the last at more."""
+    return tables.move >= _OPEN_FROM[tables.seats]
+
+
+def solve(tables: Tables) -> Array:
+    """The prospects when every seat sees all cards and plays perfectly."""
+    if tables.move == NONE:
+        return final(tables)
+    rows, slots, laid = tables.choices()
+    prospects = solve(laid.draw())
+    if len(rows) == tables.size:
+        return prospects
+    merit = np.full((tables.size, HAND_SIZE), -np.inf, np.float32)
+    merit[rows, slots] = worth(prospects[np.arange(len(rows)), tables.turn[rows]])
+    return prospects.compress(slots == merit.argmax(axis=1)[rows], axis=0)

@@ -1,0 +1,76 @@
+import shlex
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+
+from bench.arena.__main__ import main
+from bench.arena.games import from_every_seat
+from bench.arena.score import score
+from briscola.bots import casual
+from briscola.engine import Rules
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "arena_bot.py"
+
+
+def program(*arguments):
+    return "exec:" + shlex.join([sys.executable, *map(str, arguments)])
+
+
+def test_the_example_program_beats_random_and_a_seed_repeats_the_result():
+    first, second = (
+        CliRunner().invoke(main, [program(EXAMPLE), "random", "--games", "60"]) for _ in range(2)
+    )
+    assert first.exit_code == 0
+    assert float(first.stdout.splitlines()[1].partition("%")[0]) > 55
+    assert first.stdout == second.stdout
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_the_player_gets_each_hand_of_a_deck(seats):
+    hands = []
+
+    def player(view, rng):
+        if len(view.played) < seats:
+            hands.append((view.seat, view.trump_card, view.hand))
+        return casual(view, rng)
+
+    from_every_seat(player, casual, Rules(seats), "seed", 0)
+    assert [seat for seat, _, _ in hands] == list(range(seats))
+    assert len({trump_card for _, trump_card, _ in hands}) == 1
+    assert len({card for _, _, hand in hands for card in hand}) == 3 * seats
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["master", "casual"], "choose random, casual, expert"),
+        (["exec:/no/such/program", "casual"], "Cannot start"),
+        ([program("-c", "pass"), "casual"], "ended without answering"),
+        ([program("-c", "input(); print('9X')"), "casual"], "answered '9X', and its hand is"),
+        ([program("-c", "import sys; sys.stdin.read()"), "casual", "--patience", "1"], "Does it flush"),
+        (["casual", "casual", "--seats", "5"], "2, 3 or 4 seats"),
+    ],
+)
+def test_a_fault_is_named(arguments, message):
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("games_alike", [False, True])
+def test_the_interval_holds_the_true_share_nineteen_times_in_twenty(games_alike):
+    rng = Random(0)
+
+    def deck():
+        first = rng.random() < 0.6
+        return [first, first if games_alike else rng.random() < 0.6, None]
+
+    scores = [score([deck() for _ in range(100)]) for _ in range(400)]
+    assert 0.92 < sum(each.low < 0.6 < each.high for each in scores) / len(scores) < 0.98
+
+
+def test_a_clean_sweep_is_not_reported_as_certain():
+    assert score([[True, True]] * 10).low < 0.8
