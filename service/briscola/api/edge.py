@@ -52,10 +52,11 @@ class Edge:
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()
         ticket = Ticket(self._gate, environ.get("HTTP_AUTHORIZATION") or environ.get("REMOTE_ADDR", ""))
-        call = environ[CALL] = Call(self._service, self._hub, ticket, environ, secrets.token_hex(8))
+        call = environ[CALL] = Call(self._service, self._hub, ticket, environ, new_request_id())
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
-            _record(call, status[:3], time.perf_counter() - started)
+            waits, seconds = bool(call.query.get("wait")), time.perf_counter() - started
+            record(call.id, environ["REQUEST_METHOD"], call.route, status[:3], waits, seconds)
             common = common_headers(self._settings, environ.get("HTTP_ORIGIN"))
             return start_response(status, [*headers, *common, ("X-Request-Id", call.id)], exc_info)
 
@@ -101,9 +102,13 @@ class Edge:
         return body
 
 
-def _record(call: Call, status: str, seconds: float) -> None:
-    method = call.environ["REQUEST_METHOD"]
+def record(request_id: str, method: str, route: str, status: str, waits: bool, seconds: float) -> None:
+    """A request's log line and metrics."""
     method = method if method in _METHODS else "other"
-    metrics.count_request(method, call.route, status, bool(call.query.get("wait")), seconds)
-    fields = {"request_id": call.id, "method": method, "route": call.route, "status": int(status)}
+    metrics.count_request(method, route, status, waits, seconds)
+    fields = {"request_id": request_id, "method": method, "route": route, "status": int(status)}
     telemetry.write_line("info", "request", fields | {"ms": round(seconds * 1000, 1)})
+
+
+def new_request_id() -> str:
+    return secrets.token_hex(8)

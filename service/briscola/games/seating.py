@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from briscola.bots import THINKING
 from briscola.config import Settings
@@ -55,9 +56,9 @@ class Guest:
         now = self._session.now()
         return self.sit(Table(game_id or ids.new_id("g"), ids.new_invite(), setup, chairs, {}, now, now, now))
 
-    def sit(self, table: Table) -> Table:
-        """Someone who is seated already stays where they are."""
-        return change(self._settings, self._session, table, self._take_seat)[0]
+    def sit(self, table: Table, wish: int | None = None) -> Table:
+        """Take seat `wish` if it is free, or else the lowest. Someone who is seated stays where they are."""
+        return change(self._settings, self._session, table, partial(self._take_seat, wish=wish))[0]
 
     def once(self, key: str | None, request: tuple[object, ...], act: Callable[[], Table]) -> Table:
         """Act, unless this `Idempotency-Key` has been used: then give the game that it led to."""
@@ -74,20 +75,31 @@ class Guest:
         idempotency.remember(self._session, self.id, key, fingerprint, table.id)
         return table
 
-    def _take_seat(self, table: Table) -> turns.Step | None:
+    def _is_free(self, seat: Seat) -> bool:
+        """No seat is kept for an account that has been erased."""
+        return seat.empty and not (seat.reserved_for and players.get(self._session, seat.reserved_for))
+
+    def _check_room(self) -> None:
+        if not self._settings.rate_limits:
+            return
+        held = seats.count_open_games(self._session, self.id)
+        if held >= self._settings.max_open_games:  # only then is it worth finding those that go on without us
+            playing = seats.newest(self._session, self.id, "playing", seats.LAST, held)
+            held -= sum(table.active_seat_of(self.id) is None for table in playing)
+        limits.cap(self._settings, "open_games", held)
+
+    def _take_seat(self, table: Table, wish: int | None) -> turns.Step | None:
         if table.seat_of(self.id) is not None:
             return None
         if table.status == "cancelled":
             raise _no_such_invite()
         number = table.seat_kept_for(self.id)
         if number is None:
-            number = next(
-                (n for n, seat in enumerate(table.seats) if seat.empty and not seat.reserved_for), None
-            )
+            free = [n for n, seat in enumerate(table.seats) if self._is_free(seat)]
+            number = wish if wish in free else min(free, default=None)
         if number is None:
             raise Refusal("game_full", "Every seat is taken: ask for another invite, or open a table.")
-        if self._settings.rate_limits:
-            limits.cap(self._settings, "open_games", seats.count_open_games(self._session, self.id))
+        self._check_room()
 
         events: Events = (SeatTaken(number),)
         if table.version == 0:

@@ -72,16 +72,22 @@ class Worker(GeventWorker):  # type: ignore[misc]
         from briscola.api import edge, problems
         from briscola.games.errors import Refusal
 
+        request_id = edge.new_request_id()
         if isinstance(error, errors.LimitRequestLine | errors.LimitRequestHeaders):
             detail = f"Send at most {MAX_HEADERS} headers, and at most {MAX_LINE_BYTES} bytes in the URL or in one."
             refusal = Refusal("too_large", detail)
         elif isinstance(error, errors.ParseException):
             refusal = Refusal("malformed_request", f"This is not valid HTTP/1.1 ({type(error).__name__}).")
         else:
-            log.error("the connection failed", exc_info=error)
-            refusal = Refusal("internal_error", "The service failed. Try again.")
+            log.error("the connection failed", exc_info=error, extra={"request_id": request_id})
+            refusal = Refusal("internal_error", "The service failed. Try again.", request_id=request_id)
         status, headers, body = problems.render(refusal).parts
-        headers += [*edge.common_headers(self.app.settings, None), ("Connection", "close")]
+        headers += [
+            *edge.common_headers(self.app.settings, None),
+            ("X-Request-Id", request_id),
+            ("Connection", "close"),
+        ]
+        edge.record(request_id, "other", "other", status[:3], waits=False, seconds=0.0)
         head = [f"HTTP/1.1 {status}", *map(": ".join, headers)]
         with suppress(OSError):
             client.sendall("\r\n".join(head).encode() + b"\r\n\r\n" + body)

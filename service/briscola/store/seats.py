@@ -40,7 +40,12 @@ _APP_INBOX = Query(f"""
     ORDER BY g.app_inbox_at, g.id LIMIT :limit
 """)
 _OPEN = "FROM seats WHERE player_id = :player_id AND status IN ('waiting', 'playing')"
-_OPEN_IDS = Query(f"SELECT game_id {_OPEN}")
+_OPEN_IDS = Query(f"""
+    SELECT game_id {_OPEN} UNION
+    SELECT successor.id FROM seats s JOIN games g ON g.id = s.game_id
+        JOIN games successor ON successor.id = g.rematch_id
+    WHERE s.player_id = :player_id AND s.status = 'finished' AND successor.status = 'waiting'
+""")
 _OPEN_COUNT = Query(f"SELECT count(*) {_OPEN}")
 
 
@@ -68,6 +73,7 @@ def inbox(session: Session, owner_id: str, whole_app: bool, after: Position, lim
 
 
 def open_game_ids(session: Session, player_id: str) -> set[str]:
+    """Also the waiting rematches, in which a seat may be kept for this player."""
     return {game_id for (game_id,) in session.all(_OPEN_IDS, player_id=player_id)}
 
 
