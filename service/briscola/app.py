@@ -6,7 +6,7 @@ from typing import Any
 import gevent
 from flask import Flask, Response
 
-from briscola.api import metrics, reference, spec
+from briscola.api import metrics, page, reference, spec
 from briscola.api.edge import Edge
 from briscola.api.hub import Hub
 from briscola.config import Settings
@@ -30,6 +30,7 @@ class Application:
             "/openapi.json", "openapi", lambda: Response(document, mimetype="application/json")
         )
         flask.register_blueprint(reference.blueprint)
+        flask.register_blueprint(page.blueprint)
 
         self._service = Service(settings)
         self._hub = Hub(self._service)

@@ -1,0 +1,41 @@
+/**
+ * A value in localStorage, which every tab shares. Where storage is forbidden or full, it lasts until a reload.
+ * @template T
+ */
+export class Stored {
+  #key;
+  #initial;
+  /** @type {{value: T} | null} */
+  #unsaved = null;
+
+  /** @param {string} name @param {T} initial */
+  constructor(name, initial) {
+    this.#key = `briscola.${name}`;
+    this.#initial = initial;
+  }
+
+  /** @returns {T} */
+  get() {
+    if (this.#unsaved) return this.#unsaved.value;
+    try {
+      return JSON.parse(localStorage.getItem(this.#key) ?? "null") ?? this.#initial;
+    } catch {
+      return this.#initial;
+    }
+  }
+
+  /** @param {T} value */
+  set(value) {
+    try {
+      localStorage.setItem(this.#key, JSON.stringify(value));
+      this.#unsaved = null;
+    } catch {
+      this.#unsaved = { value };
+    }
+  }
+
+  /** @param {() => void} listener Called when another tab changes the value. */
+  watch(listener) {
+    addEventListener("storage", ({ key }) => (key === this.#key || key === null) && listener());
+  }
+}

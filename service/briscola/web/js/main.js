@@ -1,0 +1,46 @@
+import { suitStyle } from "./cards/pack.js";
+import { byId, refill } from "./lib/dom.js";
+import { connection, isOffline } from "./net/connection.js";
+import { route } from "./router.js";
+import { preference, preferences } from "./state/preferences.js";
+import { session } from "./state/session.js";
+import { language, t } from "./text/i18n.js";
+import { toast } from "./ui/notices.js";
+import { closeSheets } from "./ui/sheet.js";
+
+let drawnFor = "";
+
+/** @param {boolean} always Otherwise only if the screen would come out differently. */
+function draw(always) {
+  document.documentElement.lang = language();
+  document.documentElement.dataset.theme = preference("theme");
+  const wanted = [language(), suitStyle(), session.get()?.token].join();
+  if (!always && wanted === drawnFor) return;
+  drawnFor = wanted;
+  route();
+}
+
+/** Plain HTTP has no service workers. The page then works as ever, but does not open without a connection. */
+function keepForOffline() {
+  const policy = window.trustedTypes?.createPolicy("worker", { createScriptURL: () => "sw.js" });
+  navigator.serviceWorker?.register(policy?.createScriptURL("") ?? "sw.js").catch(console.warn);
+}
+
+addEventListener("hashchange", () => {
+  closeSheets();
+  draw(true);
+});
+addEventListener("revoked", () => {
+  session.set(null);
+  closeSheets();
+  draw(true);
+  toast(t("error.unauthenticated"));
+});
+addEventListener("preferences", () => draw(false));
+addEventListener("languagechange", () => draw(false));
+preferences.watch(() => draw(false));
+session.watch(() => draw(false));
+connection.addEventListener("change", () => refill(byId("connection"), isOffline(), () => isOffline() && t("offline")));
+
+draw(true);
+keepForOffline();

@@ -1,0 +1,44 @@
+import { h } from "../lib/dom.js";
+import { go, reopen } from "../navigation.js";
+import { session } from "../state/session.js";
+import { t } from "../text/i18n.js";
+import { lineForm } from "../ui/controls.js";
+import { link, showFront } from "../ui/frame.js";
+import { Mistake, meaning } from "../ui/notices.js";
+
+/** Stands in for any screen that needs an account, and then gives way to it.
+ * @param {import("../net/api.js").Api} api @param {boolean} invited */
+export function welcome(api, invited) {
+  /** @param {string} name */
+  async function signUp(name) {
+    if (!session.get()) session.set(await api.signUp(name).catch(meaning("invalid_request", t("name.invalid"))));
+    reopen();
+  }
+
+  // An app on an iPhone's home screen cannot be reached by a link, and shares no storage with the browser.
+  /** @param {string} pasted */
+  function adopt(pasted) {
+    const route = pasted.match(/#\/device\/[\w-]+$/);
+    if (!route) throw new Mistake(t("device.invalid"));
+    go(route[0], true);
+  }
+
+  const name = { autofocus: true, autocomplete: "nickname", autocapitalize: "words", enterkeyhint: "go" };
+  showFront(
+    t(invited ? "welcome.invited" : "welcome.greeting"),
+    h(
+      "div",
+      { class: "box stack" },
+      lineForm(t("name"), name, t(invited ? "join.sit" : "welcome.start"), signUp, "button primary"),
+      h("p", { class: "muted" }, t("welcome.noPassword")),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("welcome.returning")),
+      h("p", { class: "muted" }, t("welcome.howToMove")),
+      lineForm(t("device.link"), { inputmode: "url" }, t("device.continue"), adopt),
+    ),
+    !invited && link("#/rules", t("rules"), "button quiet"),
+  );
+}

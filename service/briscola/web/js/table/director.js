@@ -1,0 +1,145 @@
+// Brings the table from what it shows to what the service says, one event at a time and slowly enough to follow.
+
+import { sleep } from "../lib/sleep.js";
+import { Refusal } from "../net/http.js";
+import { preference } from "../state/preferences.js";
+import { complain, narrate, toast } from "../ui/notices.js";
+import { FLIGHT_MS, isStill } from "./motion.js";
+import { sentence, status } from "./narration.js";
+import { after, sceneOf } from "./scene.js";
+
+const PAUSES_MS = { card: 650, trick: 1500, deal: 8000 };
+const PACES = { slow: 2, normal: 1, quick: 0.5 };
+/** Any further behind, and the table goes straight to the present. */
+const MOST_EVENTS_SHOWN = 30;
+
+/**
+ * @typedef {object} Stage
+ * @property {() => void} draw
+ * @property {(seat: number) => void} sweep
+ * @property {(over: boolean) => void} showDealEnd
+ */
+
+export class Director {
+  #api;
+  #stage;
+  #latest;
+  #scene;
+  #busy = false;
+  #impatience = new EventTarget();
+  /** The player's card, on the table before the service has confirmed it.
+   * @type {(GameEvent & {type: "card_played"}) | null} */
+  #sent = null;
+
+  /** @param {import("../net/api.js").Api} api @param {Game} game @param {Stage} stage */
+  constructor(api, game, stage) {
+    this.#api = api;
+    this.#stage = stage;
+    this.#latest = game;
+    this.#scene = sceneOf(game);
+    /** The last state that has been shown in full. */
+    this.game = game;
+  }
+
+  get scene() {
+    return this.#sent ? after(this.#scene, this.#sent) : this.#scene;
+  }
+
+  get playable() {
+    return !this.#busy && !this.#sent && Boolean(this.game.you?.your_turn);
+  }
+
+  /** End the pause that is under way. */
+  hurry() {
+    this.#impatience.dispatchEvent(new Event("wake"));
+  }
+
+  /** Replies can overtake each other, so an older game is ignored. @param {Game} game */
+  receive(game) {
+    if (game.version <= this.#latest.version) return;
+    this.#latest = game;
+    if (!this.#busy) this.#catchUp().catch(complain);
+  }
+
+  /** @param {Card} card */
+  async play(card) {
+    const { id, you, next_move: move } = this.game;
+    if (!this.playable || !you || move === null) return;
+    this.#sent = { type: "card_played", number: 0, at: "", move, seat: you.seat, card, auto: false };
+    this.#stage.draw();
+    try {
+      this.receive(await this.#api.play(id, move, card));
+    } catch (error) {
+      if (this.#sent?.move === move) this.#sent = null;
+      this.#stage.draw();
+      if (error instanceof Refusal && error.problem.game) this.receive(error.problem.game);
+      complain(error);
+    }
+  }
+
+  async #catchUp() {
+    this.#busy = true;
+    while (this.game.version < this.#latest.version) {
+      const target = this.#latest;
+      const events = await this.#eventsUpTo(target);
+      for (const [n, event] of events.entries()) await this.#show(event, n > 0, target);
+      if (this.#sent && this.#sent.move !== target.next_move) this.#sent = null;
+      this.game = target;
+      this.#scene = sceneOf(target);
+    }
+    this.#busy = false;
+    this.#stage.draw();
+    if (this.playable) narrate(status(this.game, this.#scene));
+  }
+
+  /** @param {Game} target */
+  async #eventsUpTo(target) {
+    const behind = target.version - this.game.version;
+    if (behind > MOST_EVENTS_SHOWN || document.hidden) return [];
+    try {
+      return await this.#api.events(target.id, this.game.version, behind);
+    } catch (error) {
+      // The game itself is at hand, so only the show is lost.
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  }
+
+  /** @param {GameEvent} event @param {boolean} followsAnother @param {Game} target */
+  async #show(event, followsAnother, target) {
+    if (event.type === "card_played" && followsAnother) {
+      this.#put({ ...this.#scene, turn: { seat: event.seat, deadline: null } });
+      await this.#pause(PAUSES_MS.card);
+    }
+    const words = sentence(target, event);
+    const isNews =
+      event.type === "seat_left" || (event.type === "card_played" && event.auto && event.seat === target.you?.seat);
+    if (words) (isNews ? toast : narrate)(words);
+
+    if (event.type === "card_played") this.#sent = null;
+    if (event.type === "trick_won") {
+      this.#put({ ...this.#scene, taken: event });
+      await this.#pause(PAUSES_MS.trick);
+      this.#stage.sweep(event.seat);
+      if (!isStill()) await sleep(FLIGHT_MS, this.#api.signal);
+    }
+    this.#put({ ...after(this.#scene, event), taken: null });
+    if (event.type === "deal_ended" && event.deal !== target.deal?.number) {
+      this.#stage.showDealEnd(true);
+      await this.#pause(PAUSES_MS.deal);
+      this.#stage.showDealEnd(false);
+    }
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  #put(scene) {
+    this.#scene = scene;
+    this.#stage.draw();
+  }
+
+  /** The turn's clock runs meanwhile, so no pause takes more than an eighth of it. @param {number} ms */
+  #pause(ms) {
+    const most = ((this.game.rules.turn_seconds ?? Number.POSITIVE_INFINITY) * 1000) / 8;
+    return sleep(Math.min(ms * PACES[preference("pace")], most), this.#api.signal, this.#impatience);
+  }
+}

@@ -1,0 +1,64 @@
+import { back, face } from "../cards/face.js";
+import { cardLabel, suitOf } from "../cards/pack.js";
+import { h, refill, set } from "../lib/dom.js";
+import { t } from "../text/i18n.js";
+import { flyFrom } from "./motion.js";
+import { HAND_SIZE } from "./scene.js";
+
+/**
+ * The near hand. A card keeps its slot, and a drawn card takes the empty one: so nothing slides under
+ * the second half of a double tap, and keyboard focus stays put.
+ */
+export class HandView {
+  /** Undefined is an empty slot, and null a card seen from behind. @type {(Card | null | undefined)[]} */
+  #cards = Array(HAND_SIZE).fill(undefined);
+  #onPlay;
+  #slots;
+
+  /** @param {string} label @param {(card: Card) => void} [onPlay] Without it, the cards are only looked at. */
+  constructor(label, onPlay) {
+    this.#onPlay = onPlay;
+    this.#slots = this.#cards.map((_, n) =>
+      onPlay
+        ? h("button", { class: "slot", type: "button", "aria-keyshortcuts": n + 1, onclick: () => this.#play(n) })
+        : h("span", { class: "slot" }),
+    );
+    this.element = h("div", { class: "hand", role: "group", "aria-label": label }, this.#slots);
+  }
+
+  /** @param {number} slot */
+  #play(slot) {
+    const card = this.#cards[slot];
+    if (card) this.#onPlay?.(card);
+  }
+
+  /** 1, 2 and 3 play a card; the arrows move among them. @param {string} key */
+  press(key) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) {
+      const held = this.#slots.filter((slot, n) => this.#cards[n] || slot === document.activeElement);
+      const from = held.findIndex((slot) => slot.matches(":focus"));
+      held.at(from < 0 ? 0 : (from + step) % held.length)?.focus();
+    } else if (/^[1-3]$/.test(key)) this.#play(Number(key) - 1);
+  }
+
+  /** @param {(Card | null)[]} hand @param {{trump: Suit, playable: boolean, hint: Card | null, stock: DOMRect}} now */
+  draw(hand, { trump, playable, hint, stock }) {
+    const kept = this.#cards.map((card) => (card && hand.includes(card) ? card : undefined));
+    const drawn = hand.filter((card) => !card || !kept.includes(card));
+    this.#cards = kept.map((card) => card ?? drawn.shift());
+    set(this.element, { "data-playable": playable });
+
+    let arrivals = 0;
+    for (const [n, slot] of this.#slots.entries()) {
+      const card = this.#cards[n];
+      const changed = refill(slot, String(card), () => (card ? face(card) : card === null && back()));
+      if (changed && slot.firstElementChild) flyFrom(slot.firstElementChild, stock, 1 + 90 * arrivals++);
+      const isTrump = Boolean(card && suitOf(card) === trump);
+      set(slot, { "data-trump": isTrump ? t("trump") : null, "data-hint": card === hint && hint !== null });
+      if (!this.#onPlay) continue;
+      const label = card ? cardLabel(card) + (isTrump ? `, ${t("trump")}` : "") : t("hand.emptySlot");
+      set(slot, { "aria-label": label, "aria-disabled": !(playable && card) });
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { preference } from "../state/preferences.js";
+import { en } from "./en.js";
+import { es } from "./es.js";
+import { it } from "./it.js";
+
+/** @typedef {keyof typeof en} Key */
+
+const TEXTS = { en, es, it };
+
+/** @returns {keyof typeof TEXTS} */
+export function language() {
+  const wanted = [preference("language"), ...navigator.languages.map((tag) => tag.toLowerCase().split("-")[0])];
+  return wanted.find((code) => code === "en" || code === "es" || code === "it") ?? "en";
+}
+
+/**
+ * A text, with each {name} filled in. One with two forms, "one|other", is chosen by `n`.
+ * @param {Key} key @param {Record<string, string | number>} values
+ */
+export function t(key, values = {}) {
+  const forms = TEXTS[language()][key].split("|");
+  const form = (values.n === 1 ? forms[0] : forms.at(-1)) ?? "";
+  return form.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** @param {string} key @returns {key is Key} */
+export function hasText(key) {
+  return key in en;
+}
+
+/** @param {string[]} items */
+export function list(items) {
+  return new Intl.ListFormat(language()).format(items);
+}
+
+const UNITS = /** @type {const} */ ([
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+]);
+
+/** In the largest unit that loses little: 3 days, 36 hours, 90 seconds. @param {number} seconds */
+export function duration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= 2 * size || seconds === size) ?? ["second", 1];
+  const format = new Intl.NumberFormat(language(), { style: "unit", unit, unitDisplay: "long" });
+  return format.format(Math.round(seconds / size));
+}
+
+/** @param {string} time */
+export function date(time) {
+  return new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(new Date(time));
+}

@@ -1,0 +1,21 @@
+// The names that the page's JSDoc uses. `check.sh` generates the API's types from openapi/openapi.json.
+
+type Schemas = import("./node_modules/.cache/api.d.ts").components["schemas"];
+
+type Card = Schemas["Card"];
+type Game = Schemas["Game"];
+type GameEvent = Schemas["Event"];
+type GameRecord = Schemas["GameRecord"];
+type Problem = Schemas["Problem"];
+type Rules = Schemas["Rules"];
+type Suit = Schemas["Suit"];
+type Page<Item> = { items: Item[]; next: string | null };
+
+/** Draws a screen, and keeps it up to date until `api.signal` aborts. `argument` is from the address. */
+type ScreenOpener = (api: import("../../../service/briscola/web/js/net/api.js").Api, argument: string) => Promise<void>;
+
+interface Window {
+  trustedTypes?: {
+    createPolicy(name: string, rules: { createScriptURL(url: string): string }): typeof rules;
+  };
+}
