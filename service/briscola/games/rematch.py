@@ -7,16 +7,15 @@ from briscola.games.errors import Refusal
 from briscola.games.seating import Guest
 from briscola.games.service import Service
 from briscola.games.views import Json, game_view
-from briscola.store import games, players
+from briscola.store import games
 from briscola.store.callers import Credential
-from briscola.store.database import Session
 from briscola.store.table import Seat, Table
 
 
 def ask_for_rematch(service: Service, credential: Credential, game_id: str, entropy: str = "") -> Json:
     with service.db.session() as session:
         caller, old = access.open_game(service, session, credential, game_id)
-        access.seat_for_acting(old, caller)
+        seat = access.seat_for_acting(old, caller)
         if old.status != "finished":
             raise Refusal("not_finished", f"This game is {old.status}: a rematch follows a finished one.")
         new_id = ids.new_id("g")
@@ -32,19 +31,18 @@ def ask_for_rematch(service: Service, credential: Credential, game_id: str, entr
             if first:
                 dealer = (turns.game_of(old).deal.dealer + 1) % len(old.seats)
                 options = old.options._replace(dealer=dealer, decks=())
-                table = guest.open_table(options, game_id=new_id, chairs=_chairs(session, old), after=old)
+                table = guest.open_table(options, game_id=new_id, chairs=_chairs(old), after=old)
             elif successor := games.load(session, old.rematch_id or ""):
-                table = successor if successor.status == "cancelled" else guest.sit(successor)
+                table = successor if successor.status == "cancelled" else guest.sit(successor, seat)
             else:
                 raise Refusal("not_found", "The rematch was cancelled some time ago: open a new table.")
     return game_view(table, caller)
 
 
-def _chairs(session: Session, old: Table) -> tuple[Seat, ...]:
-    """Bots sit down at once. A seat is kept for each person who stayed and still has an account."""
-
-    def expected(player_id: str | None) -> str | None:
-        stayed = player_id and old.active_seat_of(player_id) is not None and players.get(session, player_id)
-        return player_id if stayed else None
-
-    return tuple(Seat(bot=seat.bot, reserved_for=expected(seat.player_id)) for seat in old.seats)
+def _chairs(old: Table) -> tuple[Seat, ...]:
+    """Bots sit down at once, and a seat is kept for each person who stayed."""
+    left = turns.game_of(old).left
+    return tuple(
+        Seat(bot=seat.bot, reserved_for=None if number in left else seat.player_id)
+        for number, seat in enumerate(old.seats)
+    )
