@@ -1,5 +1,7 @@
 """Rating games, and showing the ratings."""
 
+from collections.abc import Iterable
+
 from briscola.engine.rules import SEATS
 from briscola.games import access, ids, skill, turns
 from briscola.games.errors import Refusal
@@ -22,16 +24,27 @@ def rate_game(session: Session, table: Table) -> None:
 
 
 def rebuild(service: Service) -> tuple[int, int]:
-    """Work out every rating again from the stored games. Returns how many games and players that took."""
+    """Work out every rating again from the stored games. Returns how many games and players that took.
+
+    Rated games go on finishing meanwhile. They wait only while the latest few are added and the result saved.
+    """
     standings: dict[str, Standing] = {}
-    count = 0
-    with service.db.session(patient=True) as session, session.transaction():
-        ratings.lock_all(session)
-        for table in ratings.rated_games(session):
-            standings |= _after(table, standings)
+
+    def rate_again(tables: Iterable[Table]) -> int:
+        count = 0
+        for table in tables:
+            standings.update(_after(table, standings))
             count += 1
-        ratings.lock(session, list(standings), skill.NEWCOMER)  # restores any row that is missing
-        ratings.save(session, standings)
+        return count
+
+    with service.db.session(patient=True) as session:
+        with session.transaction():
+            known = ratings.lock_all(session)
+        count = rate_again(ratings.rated_games(session, 0, known))
+        with session.transaction():
+            count += rate_again(ratings.rated_games(session, known, ratings.lock_all(session)))
+            ratings.lock(session, list(standings), skill.NEWCOMER)  # restores any row that is missing
+            ratings.save(session, standings)
     return count, len(standings)
 
 

@@ -39,9 +39,10 @@ _BOARD = Query(f"""
     ORDER BY r.rating DESC, r.player_id DESC LIMIT :limit
 """)
 _LOCK_ALL = Query("LOCK TABLE ratings IN EXCLUSIVE MODE")
-_RATED_AFTER = Query(f"""
+_LAST_RATED = Query("SELECT coalesce(max(number), 0) FROM rated_games")
+_RATED_BETWEEN = Query(f"""
     SELECT r.number, {COLUMNS} FROM rated_games r JOIN games g ON g.id = r.game_id
-    WHERE r.number > :number ORDER BY r.number LIMIT 1000
+    WHERE r.number > :after AND r.number <= :last ORDER BY r.number LIMIT 1000
 """)
 
 
@@ -71,13 +72,16 @@ def board(session: Session, pool: str, below: tuple[int, str], limit: int) -> li
     return [(row[0], row[1], Standing(*row[2:])) for row in rows]
 
 
-def lock_all(session: Session) -> None:
-    """Keep rated games from finishing until the transaction ends."""
+def lock_all(session: Session) -> int:
+    """Keep rated games from finishing until the transaction ends.
+
+    Returns the number of the last one rated. No lower number can still be on its way to a commit.
+    """
     session.run(_LOCK_ALL)
+    return int(session.value(_LAST_RATED))
 
 
-def rated_games(session: Session) -> Iterator[Table]:
-    number = 0
-    while rows := session.all(_RATED_AFTER, number=number):
-        number = rows[-1][0]
+def rated_games(session: Session, after: int, last: int) -> Iterator[Table]:
+    while rows := session.all(_RATED_BETWEEN, after=after, last=last):
+        after = rows[-1][0]
         yield from (from_row(row[1:]) for row in rows)
