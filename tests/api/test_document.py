@@ -1,0 +1,91 @@
+import json
+import re
+from urllib.parse import urljoin
+
+import jsonschema_rs
+import pytest
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from tests.support.client import ok
+from tests.support.contract import DOCUMENT, OPERATIONS, check_value
+
+COMPONENTS = DOCUMENT["components"]
+PROMISED = """
+    POST /v1/players, GET /v1/players/{id}, GET /v1/me, PATCH /v1/me, DELETE /v1/me,
+    POST /v1/me/tokens, GET /v1/me/tokens, DELETE /v1/me/tokens/{id},
+    PUT /v1/me/webhook, GET /v1/me/webhook, DELETE /v1/me/webhook,
+    POST /v1/games, GET /v1/games, POST /v1/games/join, GET /v1/games/{id}, PUT /v1/games/{id}/moves/{n},
+    POST /v1/games/{id}/leave, GET /v1/games/{id}/events, GET /v1/games/{id}/stream, GET /v1/games/{id}/record,
+    GET /v1/games/{id}/hint, POST /v1/games/{id}/rematch,
+    GET /v1/lobby, POST /v1/matchmaking, GET /v1/leaderboard, GET /healthz, GET /readyz"""
+
+each_operation = pytest.mark.parametrize(
+    ("path", "operation"), [pytest.param(path, it, id=f"{method} {path}") for method, path, it in OPERATIONS]
+)
+
+
+def test_the_committed_document_is_the_one_served(nobody):
+    assert ok(nobody.get("/openapi.json")) == DOCUMENT, "run `make openapi`"
+
+
+def test_it_is_valid_openapi_3_1():
+    OpenAPIV31SpecValidator(DOCUMENT).validate()
+
+
+def test_it_has_every_promised_route_under_an_id_of_its_own():
+    assert set(re.split(r",\s+", PROMISED.strip())) <= {f"{method} {path}" for method, path, _ in OPERATIONS}
+    assert len({operation["operationId"] for _, _, operation in OPERATIONS}) == len(OPERATIONS)
+
+
+@each_operation
+def test_an_operation_explains_itself_and_its_errors(path, operation):
+    assert operation["summary"] and operation["description"] and operation["tags"]
+    assert all(reply["description"] for reply in operation["responses"].values())
+    expected = (
+        {"422", "500"} | ({"401"} if operation["security"] else set()) | ({"404"} if "{" in path else set())
+    )
+    assert expected <= set(operation["responses"])
+
+    for parameter in operation.get("parameters", []) + DOCUMENT["paths"][path].get("parameters", []):
+        assert parameter["description"]
+        if "example" in parameter:
+            jsonschema_rs.validate(parameter["schema"] | {"components": COMPONENTS}, parameter["example"])
+
+
+@each_operation
+def test_every_body_has_a_named_schema_and_examples_that_fit_it(path, operation):
+    for status, part in (operation["responses"] | {"request": operation.get("requestBody", {})}).items():
+        for media_type, content in part.get("content", {}).items():
+            shared = [
+                COMPONENTS["examples"][_name(it)]["value"] for it in content.get("examples", {}).values()
+            ]
+            for example in shared or [content["example"]]:
+                if "json" in media_type:
+                    check_value(_name(content["schema"]), example)
+                if "problem" in media_type:
+                    assert str(example["status"]) == status
+
+
+def _name(reference):
+    return reference["$ref"].rpartition("/")[2]
+
+
+def test_generators_find_no_nameless_object_and_no_bare_one_of():
+    for name, schema in COMPONENTS["schemas"].items():
+        assert ("oneOf" in schema) == ("discriminator" in schema), name
+        for field, described in schema.get("properties", {}).items():
+            assert not re.search('"(properties|oneOf)":', json.dumps(described)), f"{name}.{field}"
+            assert described.get("description"), f"{name}.{field}"
+
+
+def test_the_docs_page_needs_no_other_host(nobody):
+    page = nobody.get("/docs")
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    links = [
+        link for link in re.findall(r'(?:src|href)="([^"]+)"', page.text) if not link.startswith("data:")
+    ]
+    assert any(link.endswith(".js") for link in links)
+    for link in links:
+        url = urljoin(str(page.url), link)
+        assert url.startswith(nobody.url)
+        assert nobody.get(url.removeprefix(nobody.url)).status_code == 200
