@@ -8,16 +8,16 @@ import click
 
 from bench.crashes import nemesis
 from bench.crashes.checks import CHECKS, violations
-from bench.crashes.cluster import running_cluster
+from bench.crashes.cluster import EARLY_ANSWERS, running_cluster
 from bench.crashes.evidence import Evidence
 from bench.crashes.faults import FAULTS
-from bench.crashes.run import EARLY_ANSWERS, run
-from tests.support.servers import sql, temporary_postgres
+from bench.crashes.run import run
+from tests.support.servers import BRISCOLA, sql, temporary_postgres
 
 
 def _work_done(evidence: Evidence) -> dict[str, int]:
     stories, history = evidence.stories.values(), evidence.history
-    notices = {post.id for post in evidence.posts}
+    notices = {post.id for post in history.posts}
     endings = Counter(
         story.view["outcome"]["reason"] if story.record else story.view["status"] for story in stories
     )
@@ -34,7 +34,7 @@ def _work_done(evidence: Evidence) -> dict[str, int]:
         ),
         "deadlines fired": sum(turn.timed_out for story in stories for turn in story.turns()),
         "webhooks": len(notices),
-        "  sent again, with the same id": len(evidence.posts) - len(notices),
+        "  sent again, with the same id": len(history.posts) - len(notices),
         **{f"retries after: {cause}": count for cause, count in history.retries.most_common()},
     }
 
@@ -56,15 +56,15 @@ def main(faults: int, seed: int, plant: str | None) -> None:
     started = time.monotonic()
     with (
         temporary_postgres() as postgres,
-        running_cluster(postgres, EARLY_ANSWERS if plant == "early-answers" else None) as cluster,
+        running_cluster(postgres, EARLY_ANSWERS if plant == "early-answers" else BRISCOLA) as cluster,
         click.progressbar(length=faults, label="Faults", file=sys.stderr) as progress,
     ):
         if plant == "async-commit":
             sql(cluster.database_url, "ALTER SYSTEM SET synchronous_commit = off")
             sql(cluster.database_url, "SELECT pg_reload_conf()")
-        _, hits, evidence = run(cluster, nemesis.choose(faults, seed), seed, lambda: progress.update(1))
+        hits, evidence = run(cluster, nemesis.choose(faults, seed), seed, lambda: progress.update(1))
         logs = (line for node in cluster.nodes for line in node.server.log().splitlines())
-        tracebacks = [line for line in logs if "Traceback" in line]
+        tracebacks = [line for line in logs if "Traceback" in line or '"frames"' in line]
     found = violations(evidence)
     title = f"{hits.total():,} faults in {time.monotonic() - started:.0f} s, with seed {seed}"
     _show(title, {fault.name: hits[fault.name] for fault in FAULTS})

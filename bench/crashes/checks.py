@@ -102,14 +102,14 @@ def deadlines(evidence: Evidence) -> Iterator[str]:
 def webhooks(evidence: Evidence) -> Iterator[str]:
     """Every notice that the events call for arrived, under one id however often it was sent, and no other."""
     ids = defaultdict(set)
-    for post in evidence.posts:
+    for post in evidence.history.posts:
         data = post.notice["data"]
         ids[data["game_id"], post.notice["type"], data["player_id"], data["version"]].add(post.id)
     owed = {
         (game_id, kind, player_id, version)
         for game_id, story in evidence.stories.items()
         for kind, player_id, version in _notices(story)
-        if player_id in evidence.notified
+        if player_id in evidence.history.notified
     }
     # These two leave no trace in the events of whom they concern, so the queue vouches for them.
     by_the_queue = ("game.deadline_near", "game.rematch_offered")
@@ -117,7 +117,7 @@ def webhooks(evidence: Evidence) -> Iterator[str]:
     yield from (f"{notice} had no cause" for notice in ids.keys() - owed if notice[1] not in by_the_queue)
     yield from (f"{notice} came under {len(found)} ids" for notice, found in ids.items() if len(found) > 1)
     yield from (
-        f"{queued} never arrived" for queued in evidence.queued - {post.id for post in evidence.posts}
+        f"{queued} never arrived" for queued in evidence.queued - {post.id for post in evidence.history.posts}
     )
 
 
@@ -156,9 +156,10 @@ def violations(evidence: Evidence) -> dict[str, list[str]]:
 
 def _read_record(story: Story) -> engine.Record:
     record, rules = story.record, story.record["rules"]
+    stacked = tuple(map(tuple, record["decks"][: record["stacked_decks"]]))
     return engine.Record(
         engine.Rules(rules["seats"], rules["format"], rules["target"], rules["race"]),
-        engine.Shuffle(bytes.fromhex(record["shuffle"]["secret"]), record["shuffle"]["salt"]),
+        engine.Shuffle(bytes.fromhex(record["shuffle"]["secret"]), record["shuffle"]["salt"], stacked),
         None if record["cut"] else record["dealer"],
         tuple(seat["seat"] for seat in record["seats"] if seat["bot"]),
         tuple(

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import psutil
 from psycopg import pq
-from psycopg.conninfo import conninfo_to_dict
 
-from bench.crashes.proxy import Proxy
+from bench.crashes.proxy import DatabaseProxy, Proxy
 from briscola.store.private.server import PrivatePostgres
 from tests.support.servers import BRISCOLA, Server, new_database
 from tests.support.tools import eventually
 
-_SETTINGS = {
+EARLY_ANSWERS = ("env", f"PYTHONPATH={Path(__file__).parent / 'planted'}", *BRISCOLA)
+SETTINGS = {
     "rate_limits": "off",
     "webhook_allow_private": "true",
     "webhook_timeout_seconds": 5,  # a dead worker's deliveries come back this much sooner
@@ -76,23 +76,16 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(postgres: PrivatePostgres, python_path: Path | None = None) -> Iterator[Cluster]:
-    """It works on a new database in `postgres`. `python_path` goes on the service's PYTHONPATH."""
+def running_cluster(postgres: PrivatePostgres, program: Sequence[str] = BRISCOLA) -> Iterator[Cluster]:
+    """It works on a new database in `postgres`."""
     with ExitStack() as stack:
         url = new_database(postgres)
-        parts = conninfo_to_dict(url)
         litter = stack.enter_context(tempfile.TemporaryDirectory())  # a killed replica leaves its own behind
-        program = (
-            "env",
-            f"TMPDIR={litter}",
-            *([f"PYTHONPATH={python_path}"] if python_path else []),
-            *BRISCOLA,
-        )
+        program = ("env", f"TMPDIR={litter}", *program)
 
         def launch(*options: str, command: str) -> tuple[Server, Proxy]:
-            link = stack.enter_context(Proxy(f"{parts['host']}/.s.PGSQL.{parts['port']}"))
-            linked = f"postgresql://{parts['user']}@127.0.0.1:{link.port}/{parts['dbname']}?sslmode=disable"
-            server = Server(linked, *options, command=command, program=program, **_SETTINGS)
+            link = stack.enter_context(DatabaseProxy(url))
+            server = Server(link.url, *options, command=command, program=program, **SETTINGS)
             return stack.push(server.launch()), link
 
         launched = [launch("--no-worker", command="serve") for _ in range(2)]

@@ -4,10 +4,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bench.crashes.history import History, Json
-from bench.crashes.workload import Workload
 from briscola.store import games, ratings
 from briscola.store.database import Session, connect
 from briscola.store.table import Table
@@ -77,25 +76,23 @@ class Story(NamedTuple):
 class Evidence:
     history: History
     stories: dict[str, Story]
-    notified: set[str]  # the people whom a webhook covers
-    posts: list[Any]
     queued: set[str]  # the ids of deliveries
     rated: list[str]  # games, in the order in which they were rated
     standings: dict[str, ratings.Standing | None]
     listed_as_open: set[str]
 
 
-def await_deliveries(workload: Workload, database_url: str, seconds: float = 120) -> None:
+def await_deliveries(history: History, database_url: str, seconds: float = 120) -> None:
     """If some are still pending after that, the checker will say so."""
     give_up = time.monotonic() + seconds
     while time.monotonic() < give_up:
-        if not any(pending for _, pending in sql(database_url, _DELIVERIES, list(workload.people))):
+        if not any(pending for _, pending in sql(database_url, _DELIVERIES, list(history.people))):
             return
         time.sleep(0.2)
 
 
-def gather(workload: Workload, url: str, database_url: str) -> Evidence:
-    people = {name: Client(url, person.token, person.app_user) for name, person in workload.people.items()}
+def gather(history: History, url: str, database_url: str) -> Evidence:
+    people = {name: Client(url, person.token, person.app_user) for name, person in history.people.items()}
     game_ids = [game_id for (game_id,) in sql(database_url, _OURS, list(people))]
     with connect(database_url) as connection:
         session = Session(connection)
@@ -105,10 +102,8 @@ def gather(workload: Workload, url: str, database_url: str) -> Evidence:
         database_url, "SELECT game_id FROM rated_games WHERE game_id = ANY(%s) ORDER BY number", game_ids
     )
     return Evidence(
-        workload.history,
+        history,
         {table.id: _story(people[table.setup.host_id], table) for table in tables},
-        workload.notified,
-        [post for post in workload.receiver.posts if post.notice["data"]["player_id"] in people],
         {message_id for message_id, _ in sql(database_url, _DELIVERIES, list(people))},
         [game_id for (game_id,) in rated],
         standings,

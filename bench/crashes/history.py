@@ -4,6 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+from tests.support.client import Client
+from tests.support.receiver import Post
+
 Json: TypeAlias = dict[str, Any]
 
 
@@ -28,6 +31,9 @@ class Sighting(NamedTuple):
 
 @dataclass
 class History:
+    people: dict[str, Client] = field(default_factory=dict)  # by id
+    notified: set[str] = field(default_factory=set)  # those of them whom a webhook covers
+    posts: list[Post] = field(default_factory=list)  # what the webhooks' receiver got
     sent: set[tuple[str, int, str]] = field(default_factory=set)  # game, move number, card
     acknowledged: list[Acknowledged] = field(default_factory=list)
     sightings: set[Sighting] = field(default_factory=set)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
+from psycopg.conninfo import conninfo_to_dict
+
 
 class _Trap:
     def __init__(self, pattern: bytes) -> None:
@@ -126,6 +128,15 @@ class Proxy:
             self._trap = None
             trap.sprung.set()
             return trap
+
+
+class DatabaseProxy(Proxy):
+    """In front of a private PostgreSQL. `url` reaches the same database through it."""
+
+    def __init__(self, database_url: str) -> None:
+        parts = conninfo_to_dict(database_url)
+        super().__init__(f"{parts['host']}/.s.PGSQL.{parts['port']}")
+        self.url = f"postgresql://{parts['user']}@127.0.0.1:{self.port}/{parts['dbname']}?sslmode=disable"
 
 
 def _hang_up(*sockets: socket.socket) -> None:

@@ -28,7 +28,7 @@ class Workload:
     def __init__(
         self, urls: Sequence[str], database_url: str, receiver: Receiver, seed: int, pause: float = 0.1
     ) -> None:
-        self.history, self.receiver = History(), receiver
+        self.history = History(posts=receiver.posts)
         self._closing, self._abandon = threading.Event(), threading.Event()
 
         with closing(Service(Settings(database_url=database_url))) as service:
@@ -39,12 +39,12 @@ class Workload:
             user.id = ok(user.get("/v1/me"))["id"]
         for owner in (app, *players[:_WITH_WEBHOOKS]):
             receiver.subscribe(owner)
-        self.notified: set[str] = {person.id for person in (*users, *players[:_WITH_WEBHOOKS])}
-        self.people = {
+        self.history.notified = {person.id for person in (*users, *players[:_WITH_WEBHOOKS])}
+        self.history.people = people = {
             person.id: Persistent(person, urls, self.history, self._abandon) for person in (*players, *users)
         }
         hosts = [
-            Host(number, self.people, Random(f"{seed} {number}"), pause, self._closing)
+            Host(number, people, Random(f"{seed} {number}"), pause, self._closing)
             for number in range(len(KINDS))
         ]
         self._threads = [threading.Thread(target=self._run, args=(host,), daemon=True) for host in hosts]
@@ -58,8 +58,13 @@ class Workload:
         self._closing.set()
         give_up = time.monotonic() + (0 if failure else _WINDING_UP_SECONDS)
         for thread in self._threads:
-            thread.join(max(0, give_up - time.monotonic()))
-        self._abandon.set()  # the checker reports whatever game is left unfinished
+            thread.join(0 if self._abandon.is_set() else max(0, give_up - time.monotonic()))
+        self.abandon()  # the checker reports whatever game is left unfinished
+
+    def abandon(self) -> None:
+        """Send no more requests."""
+        self._abandon.set()
+        self._closing.set()
 
     def await_moves(self, count: int) -> None:
         """Return once this many more have been acknowledged."""

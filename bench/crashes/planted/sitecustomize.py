@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-_DELAY = 0.05
+_DELAY = 0.2
 
 
 def _plant() -> None:

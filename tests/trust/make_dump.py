@@ -1,0 +1,84 @@
+"""python -m tests.trust.make_dump: keep today's stored format for test_upgrades.py.
+
+It writes a backup with games in every state and format, and beside it the tokens and what each game
+looked like. Both are named for the schema's version.
+"""
+
+import json
+from itertools import cycle, product
+from pathlib import Path
+
+from briscola.engine import PACK
+from briscola.engine.rules import FORMATS, SEATS
+from briscola.store.migrate import known_versions
+from tests.support.client import Client, ok, play_out, seat_all
+from tests.support.receiver import Receiver
+from tests.support.servers import Server, briscola, new_database, sql, temporary_postgres
+
+DUMPS = Path(__file__).parent / "dumps"
+
+
+def with_the_worker(ada, bo):
+    hurried = ada.create(bots=["casual"], turn_seconds=2)
+    thinking = play_out([bo], bo.create(bots=["expert"], turn_seconds=None), moves=17)
+    while sum(event.get("auto", False) for event in ada.events(hurried)) < 1:
+        hurried = ada.game(hurried, wait=10, after=hurried["version"])
+    return {"overdue, after a timeout": hurried, "expert to play": bo.game(thinking, wait=60)}
+
+
+def without_the_worker(ada, bo, cy, user, nobody):
+    games = {}
+    for (name, race), seats in zip(product(FORMATS, (False, True)), cycle(SEATS), strict=False):
+        rules = {"format": name, "race": race, "target": None if name == "one_deal" else 2}
+        table = seat_all([ada, bo], bots=["casual", "random"][: seats - 2], **rules)
+        second_deal = 0 if name == "one_deal" else 80 // seats
+        games[f"{name}, race {race}, {seats} seats"] = play_out([ada, bo], table, moves=second_deal + 3)
+    games["stacked"] = play_out([ada], ada.create(bots=["random"], decks=[PACK], entropy="è ♥"), moves=2)
+    games["an app's user"] = play_out([user, cy], seat_all([user, cy]), moves=4)
+    games["rated, in play"] = play_out([ada, cy], seat_all([ada, cy], visibility="public"), moves=37)
+    games["rated, finished"] = rated = play_out([ada, bo], seat_all([ada, bo], visibility="public"))
+    games["a rematch, waiting"] = ok(ada.post(f"/v1/games/{rated['id']}/rematch"))
+    games["forfeited"] = bo.leave(seat_all([ada, bo], on_timeout="forfeit"))
+    leaver = nobody.sign_up("Di")
+    games["with an erased player's seat"] = play_out([ada, bo, leaver], seat_all([ada, bo, leaver]), moves=5)
+    ok(leaver.delete("/v1/me"))
+    games["waiting"] = ok(
+        bo.post("/v1/games", {"seats": 3, "bots": ["casual"]}, headers={"Idempotency-Key": "k"})
+    )
+    games["in the lobby"] = ok(cy.post("/v1/matchmaking"))
+    games["cancelled"] = ada.leave(ada.create())
+    return games
+
+
+def main():
+    with temporary_postgres(in_memory=True) as postgres, Receiver() as receiver:
+        url = new_database(postgres)
+        with Server(url, "--no-worker", webhook_allow_private="true") as server:
+            nobody = Client(server.url)
+            ada, bo, cy = map(nobody.sign_up, ("Ada", "Bo", "Ciarán 🃏"))
+            key = briscola("apps", "create", "chat", "--shared", database_url=url).stdout.strip()
+            user = Client(server.url, key, "user-1")
+            user.id = ok(user.get("/v1/me"))["id"]
+            people = {person.id: person for person in (ada, bo, cy, user)}
+            with Server(url, command="worker"):
+                games = with_the_worker(ada, bo)
+            while games["expert to play"]["you"]["your_turn"]:
+                games["expert to play"] = ok(bo.move(games["expert to play"]))
+            secret = receiver.subscribe(cy)
+            games |= without_the_worker(ada, bo, cy, user, nobody)
+            hosts = {name: people[game["seats"][0]["player"]["id"]] for name, game in games.items()}
+            notes = {
+                "people": {name: [person.token, person.app_user] for name, person in people.items()},
+                "webhook_secret": secret,
+                "games": {name: hosts[name].game(game) | {"invite": None} for name, game in games.items()},
+                "profiles": [ok(nobody.get(f"/v1/players/{person.id}")) for person in (ada, bo)],
+            }
+        sql(url, "UPDATE webhooks SET url = 'https://receiver.invalid/'")  # that port is about to be anyone's
+        DUMPS.mkdir(exist_ok=True)
+        backup = DUMPS / f"{known_versions()[0]}.backup"
+        briscola("backup", backup, database_url=url).check_returncode()
+        backup.with_suffix(".json").write_text(json.dumps(notes, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()

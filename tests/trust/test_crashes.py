@@ -1,0 +1,145 @@
+"""A short run of bench/crashes, and proof that each of its checks can fail."""
+
+from dataclasses import replace
+
+import pytest
+
+from bench.crashes import checks, nemesis
+from bench.crashes.cluster import EARLY_ANSWERS, SETTINGS
+from bench.crashes.evidence import await_deliveries, gather
+from bench.crashes.faults import FAULTS
+from bench.crashes.proxy import DatabaseProxy
+from bench.crashes.run import run
+from bench.crashes.workload import Workload
+from briscola.store.database import connect
+from tests.support.servers import Server, sql
+from tests.support.tools import eventually
+
+SEED = 1
+
+
+@pytest.fixture(scope="module")
+def short_run(cluster):
+    return run(cluster, nemesis.choose(len(FAULTS), SEED), SEED)
+
+
+def test_nothing_is_lost_to_one_fault_of_each_kind(short_run):
+    hits, evidence = short_run
+    assert checks.violations(evidence) == {}
+    assert set(hits) == {fault.name for fault in FAULTS}
+    assert evidence.history.retries and evidence.history.posts and evidence.rated
+    assert any(turn.timed_out for story in evidence.stories.values() for turn in story.turns())
+
+
+def test_a_restart_of_one_part_after_another_fails_no_retried_request(cluster, receiver):
+    with Workload(cluster.urls, cluster.database_url, receiver, SEED) as workload:
+        for node in cluster.nodes:
+            workload.await_moves(10)
+            node.server.stop()
+            assert node.server.process.returncode == 0
+            node.server.launch().wait_until_ready()
+    await_deliveries(workload.history, cluster.database_url)
+    assert checks.violations(gather(workload.history, cluster.urls[0], cluster.database_url)) == {}
+    assert workload.history.retries
+
+
+def test_the_checker_catches_a_service_that_answers_before_the_commit(database_url, receiver):
+    with DatabaseProxy(database_url) as link, Server(link.url, program=EARLY_ANSWERS, **SETTINGS) as server:
+        with Workload([server.url], database_url, receiver, SEED, pause=0.3) as workload:
+            for _ in range(10):
+                workload.await_moves(2)
+                link.cut()
+            workload.abandon()
+        lost = checks.acknowledged_moves(
+            gather(settled(workload.history, database_url), server.url, database_url)
+        )
+        assert any("was acknowledged" in sentence or "201s" in sentence for sentence in lost)
+
+
+def settled(history, database_url):
+    """The history so far, once no move in it can still be committed."""
+    so_far = replace(history, acknowledged=list(history.acknowledged))
+    open_transactions = "SELECT FROM pg_locks l JOIN pg_class c ON c.oid = l.relation WHERE c.relname = 'log'"
+    eventually(lambda: not sql(database_url, open_transactions))
+    return so_far
+
+
+# Each of these spoils the database after a clean run, as one kind of bug would have.
+
+ROW = "game_id = %(game)s AND version = %(version)s"
+TAMPERINGS = {
+    "a move is lost": ("acknowledged_moves", f"DELETE FROM log WHERE {ROW}"),
+    "a move is logged twice": (
+        "acknowledged_moves",
+        f"UPDATE log SET events = (jsonb_build_array(events -> 0) || events::jsonb)::json WHERE {ROW}",
+    ),
+    "a move that was shown is changed": (
+        "replies",
+        f"""UPDATE log SET events = jsonb_set(events::jsonb, '{{0,3}}',
+            CASE events -> 0 ->> 3 WHEN 'AH' THEN '"2C"' ELSE '"AH"' END::jsonb)::json WHERE {ROW}""",
+    ),
+    "the stored game drifts from its log": (
+        "replays",
+        "UPDATE games SET state = jsonb_set(state::jsonb, '{0,4,0}', '121')::json WHERE id = %(game)s",
+    ),
+    "an event number is skipped": (
+        "event_numbers",
+        "UPDATE games SET version = version + 1 WHERE id = %(game)s",
+    ),
+    "a deadline fires again, on the next turn": (
+        "deadlines",
+        "UPDATE log SET at = %(began)s + interval '1 ms' WHERE game_id = %(hurried)s AND version = %(timeout)s",
+    ),
+    "a delivery is queued and never sent": (
+        "webhooks",
+        "INSERT INTO deliveries (id, owner_id, type, body) SELECT 'msg_unsent', owner_id, type, body "
+        "FROM deliveries WHERE id = %(message)s",
+    ),
+    "a game is not marked as rated": ("ratings", "DELETE FROM rated_games WHERE game_id = %(rated)s"),
+    "a rating moves twice": ("ratings", "UPDATE ratings SET mu = 2 * mu - 1499"),
+    "a game never ends": ("stuck_games", "UPDATE games SET status = 'waiting' WHERE status = 'cancelled'"),
+}
+
+
+@pytest.fixture
+def undo_tampering(cluster):
+    tables = ("log", "games", "deliveries", "rated_games", "ratings")
+    sql(cluster.database_url, ";".join(f"CREATE TABLE kept_{name} AS TABLE {name}" for name in tables))
+    yield
+    put_back = "DELETE FROM {0}; INSERT INTO {0} TABLE kept_{0}; DROP TABLE kept_{0}"
+    sql(
+        cluster.database_url,
+        ";".join(["SET session_replication_role = replica", *map(put_back.format, tables)]),
+    )
+
+
+@pytest.mark.parametrize("tampering", TAMPERINGS)
+def test_the_checker_catches_tampering(cluster, short_run, undo_tampering, tampering):
+    check, statement = TAMPERINGS[tampering]
+    evidence = short_run[1]
+    move = next(move for move in evidence.history.acknowledged if move.created and move.number == 5)
+    story = evidence.stories[move.game_id]
+    hurried, turn = next(
+        (each, turn) for each in evidence.stories.values() for turn in each.turns() if turn.timed_out
+    )
+    victims = {
+        "game": move.game_id,
+        "version": story.version_after(story.of_type("card_played")[move.number - 1]),
+        "hurried": hurried.view["id"],
+        "began": turn.began,
+        "timeout": hurried.version_after(turn.ending),
+        "message": evidence.history.posts[0].id,
+        "rated": evidence.rated[0],
+    }
+    with connect(cluster.database_url) as connection:
+        assert connection.execute(statement, victims).rowcount
+    assert check in checks.violations(gather(evidence.history, cluster.urls[0], cluster.database_url))
+
+
+def test_the_checker_catches_a_notice_that_was_never_queued(short_run):
+    evidence = short_run[1]
+    lost = next(post.id for post in evidence.history.posts if post.notice["type"] == "game.your_turn")
+    history = replace(evidence.history, posts=[post for post in evidence.history.posts if post.id != lost])
+    assert list(checks.violations(replace(evidence, history=history, queued=evidence.queued - {lost}))) == [
+        "webhooks"
+    ]
