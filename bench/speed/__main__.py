@@ -12,18 +12,25 @@ import orjson
 from bench.speed.stage import Stage
 from tests.support.servers import temporary_postgres
 
-SECTIONS = ("moves", "latency")
+SECTIONS = ("moves", "latency", "waiters", "overload", "noisy", "bots", "replicas", "scale")
 _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
 @click.command()
-@click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
+@click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, "soak"]))
 @click.option("--json", "json_path", type=_FILE, help="Save every round's figures here.")
 @click.option("--plot", type=_FILE, help="Save the plot of `latency` here, as SVG.")
 @click.option(
     "--rival",
+    "rivals",
+    multiple=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="An adapter for another server, which joins `moves`.",
+)
+@click.option(
+    "--filled",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    help="A data folder in which `scale` keeps its games, to use them again.",
 )
 @click.option(
     "--rounds", default=5, show_default=True, type=click.IntRange(1), help="Turns for each contender."
@@ -36,7 +43,7 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
     help="Scales every count and duration.",
 )
 def main(sections: tuple[str, ...], json_path: Path | None, **options: Any) -> None:
-    """Measure the service's speed."""
+    """Measure the service's speed. With no section named, all but `soak` are run."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     figures = {}

@@ -80,5 +80,5 @@ def floor(stage: Stage, autocommit: bool) -> Iterator[Floor]:
         yield Floor(server, "floor, autocommit" if autocommit else "floor")
 
 
-def rival(stage: Stage) -> AbstractContextManager[Contender]:
-    return runpy.run_path(str(stage.rival))["contender"](stage)
+def rival(stage: Stage, adapter: Path) -> AbstractContextManager[Contender]:
+    return runpy.run_path(str(adapter))["contender"](stage)

@@ -20,14 +20,17 @@ class Game(Script):
     id: str
     tokens: Sequence[str]  # by seat
     plays: Sequence[engine.Play]
+    version: int  # before the first of these plays; 0 if they are the whole game
 
     @classmethod
-    def of(cls, id: str, tokens: Sequence[str], plays: Sequence[engine.Play], first: int = 1) -> "Game":
+    def of(
+        cls, id: str, tokens: Sequence[str], plays: Sequence[engine.Play], first: int = 1, version: int = 0
+    ) -> "Game":
         requests = [
             request("PUT", f"/v1/games/{id}/moves/{number}", tokens[seat], {"card": card})
             for number, (seat, card) in enumerate(plays, first)
         ]
-        return cls(requests, id=id, tokens=tokens, plays=plays)
+        return cls(requests, id=id, tokens=tokens, plays=plays, version=version)
 
 
 def random_plays(game: engine.Game) -> Iterator[engine.Play]:
@@ -82,11 +85,12 @@ def games_for(moves: float, in_hand: Sequence[Script] = ()) -> int:
 def check_stored(port: int, games: Sequence[Game]) -> None:
     """Raise unless each game's log holds exactly the moves that were acknowledged."""
     played = [game for game in games if game.acknowledged]
-    pages = fetch_all(
-        port, [request("GET", f"/v1/games/{g.id}/events?limit=200", g.tokens[0]) for g in played]
-    )
-    for game, page in zip(played, pages, strict=True):
+    reads = [
+        request("GET", f"/v1/games/{g.id}/events?after={g.version}&limit=200", g.tokens[0]) for g in played
+    ]
+    for game, page in zip(played, fetch_all(port, reads), strict=True):
         stored = [(event["seat"], event["card"]) for event in page["items"] if event["type"] == "card_played"]
-        ended = page["items"][-1]["type"] == "game_ended"
-        if stored != list(game.plays[: game.acknowledged]) or ended != (not game.left):
+        if stored != list(game.plays[: game.acknowledged]):
             raise AssertionError(f"{game.id}: {game.acknowledged} moves acknowledged, but stored {stored}")
+        if not game.version and not game.left and page["items"][-1]["type"] != "game_ended":
+            raise AssertionError(f"{game.id} was played out, but has not ended")

@@ -13,7 +13,7 @@ SECONDS = 4
 
 
 def run(stage: Stage) -> Report:
-    seconds = SECONDS * stage.effort
+    seconds = stage.seconds(SECONDS)
     curves: dict[str, dict[int, dict[str, float]]] = defaultdict(dict)
     with stage.serve() as server, contenders.floor(stage, autocommit=False) as floor:
         peak, ours = stage.warm_up(server), Ours(server)

@@ -51,9 +51,10 @@ class Load:
 
     def at_rate(self, rate: float, most_in_flight: int = 2000) -> None:
         """Poisson arrivals until `stop`. Latency counts from when a request was due, however late it left."""
-        for _ in range(CONNECTIONS):  # opened beforehand, so that they are spread over the workers
-            self.wire.send(self.port, _HEALTH, lambda *_: None)
-        self.wire.run_for(0.1)
+        opened: list[int] = []
+        for _ in range(CONNECTIONS):  # beforehand, so that they are spread over the workers
+            self.wire.send(self.port, _HEALTH, lambda status, _: opened.append(status))
+        self.wire.run_until(lambda: len(opened) == CONNECTIONS)
         self._arriving, self._most_in_flight = True, most_in_flight
         self._arrive(monotonic(), rate)
 

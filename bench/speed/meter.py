@@ -13,6 +13,7 @@ Processes = Callable[[], Iterable[psutil.Process]]
 class Cost(NamedTuple):
     """Of one stretch of work. CPU times are microseconds for each item."""
 
+    items: int
     per_second: float
     server_us: float
     database_us: float
@@ -32,9 +33,14 @@ def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
     """User and system time, with that of children that have ended."""
     total = 0.0
     for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
+        with suppress(psutil.NoSuchProcess, OSError):
+            total += sum(process.cpu_times()[2:4]) + time.clock_gettime(_cpu_clock(process.pid))
     return total
+
+
+def _cpu_clock(pid: int) -> int:
+    """What clock_getcpuclockid(3) gives. It counts nanoseconds, where /proc counts hundredths of a second."""
+    return ~pid << 3 | 2
 
 
 def megabytes(processes: Iterable[psutil.Process]) -> float:
@@ -53,4 +59,4 @@ def measure(server: Processes, database: Processes, work: Callable[[], int]) -> 
     items = work()
     seconds, generator = time.monotonic() - started, time.process_time()
     after = cpu_seconds(server()), cpu_seconds(database()), generator
-    return Cost(items / seconds, *((b - a) / items * 1e6 for a, b in zip(before, after, strict=True)))
+    return Cost(items, items / seconds, *((b - a) / items * 1e6 for a, b in zip(before, after, strict=True)))

@@ -10,7 +10,7 @@ from bench.speed.meter import Cost
 from bench.speed.report import Report, ratio, spread, table
 from bench.speed.stage import Stage
 
-GAMES_A_ROUND = 128
+GAMES_A_ROUND = 96
 
 
 def run(stage: Stage) -> Report:
@@ -19,8 +19,7 @@ def run(stage: Stage) -> Report:
         others: list[Contender] = [
             stack.enter_context(contenders.floor(stage, auto)) for auto in (False, True)
         ]
-        if stage.rival:
-            others.append(stack.enter_context(contenders.rival(stage)))
+        others += [stack.enter_context(contenders.rival(stage, adapter)) for adapter in stage.rivals]
         field = [ours, *others]
         for contender in field:
             one_round(stage, contender, stage.sized(GAMES_A_ROUND // 2))  # a warm-up
@@ -44,7 +43,7 @@ def one_round(stage: Stage, contender: Contender, games: int) -> Cost:
 def _costs(costs: dict[str, list[Cost]], memory: dict[str, float]) -> str:
     rows = []
     for name, rounds in costs.items():
-        rates, *cpu = zip(*rounds, strict=True)
+        _, rates, *cpu = zip(*rounds, strict=True)
         rows.append([name, spread(rates), *map(median, cpu), memory[name]])
     columns = ["", "moves a second", "server µs", "database µs", "generator µs", "server MB"]
     return table("Peak rate, and CPU time for each move", columns, rows)

@@ -1,5 +1,6 @@
 """An HTTP client that costs little: ready-made bytes, raw sockets, one thread. Linux only."""
 
+import gc
 import heapq
 import itertools
 import select
@@ -51,12 +52,14 @@ class Wire:
         self._order = itertools.count()
 
     def __enter__(self) -> Self:
+        gc.disable()  # a collection here would count as the server's latency
         return self
 
     def __exit__(self, *_: object) -> None:
         for connection in self._connections.values():
             connection.socket.close()
         self._poll.close()
+        gc.enable()
 
     def send(self, port: int, message: bytes, on_reply: OnReply) -> None:
         idle = self._idle.get(port)

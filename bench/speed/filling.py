@@ -1,0 +1,67 @@
+"""A database with a history: ten games for each player, four in five finished, the rest ten cards in."""
+
+import json
+import sys
+from typing import Any, NamedTuple
+
+import click
+
+from bench.speed import clones
+from bench.speed.clones import Original
+from bench.speed.games import MOVES
+from briscola import engine
+from tests.support.servers import Server, sql
+
+_MOVES_IN = 10
+_LONGEST_TURN = 1_209_600  # so that nothing falls due in a kept folder for ten days
+_SHAPE = """
+    SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' UNION
+    SELECT concat_ws(' ', table_name, column_name, data_type) FROM information_schema.columns
+    WHERE table_schema = 'public'"""
+
+
+class History(NamedTuple):
+    players: int
+    in_play: Original
+
+
+def fill(server: Server, count: int) -> History:
+    """A database that is already filled is left as it is."""
+    url = server.database_url
+    if (note := sql(url, "SELECT obj_description('games'::regclass)")[0][0]) is None:
+        note = _fill(server, max(count // 10, 20))
+    players, original = json.loads(note)
+    original["plays"] = [engine.Play(*play) for play in original["plays"]]
+    return History(players, Original(**original | {"url": url}))
+
+
+def require_same_shape(kept_url: str, new_url: str) -> None:
+    if set(sql(kept_url, _SHAPE)) != set(sql(new_url, _SHAPE)):
+        raise click.ClickException(
+            "The folder in --filled has another schema: delete it, to have it filled anew."
+        )
+
+
+def _fill(server: Server, players: int) -> str:
+    url, copied = server.database_url, 0
+
+    def progress(batch: list[Any]) -> None:
+        nonlocal copied
+        copied += len(batch)
+        print(f"filling: {copied:,} of {players * 10:,} games", file=sys.stderr)
+
+    sql(url, "TRUNCATE players, games, log CASCADE")  # what an interrupted fill has left
+    clones.add_players(url, players)
+    Original.play(server, MOVES, turn_seconds=_LONGEST_TURN).copy(players * 8, players, progress)
+    in_play = Original.play(server, _MOVES_IN, turn_seconds=_LONGEST_TURN)
+    in_play.copy(players * 2, players, progress)
+    sql(
+        url,
+        """INSERT INTO idempotency_keys (player_id, key, fingerprint, game_id, created_at)
+           SELECT player_ids[1], md5(id), sha256(id::bytea), id, now() + interval '10 days' FROM games""",
+    )
+    sql(url, "VACUUM ANALYZE")
+    sql(url, "CHECKPOINT")
+    note = json.dumps([players, vars(in_play) | {"url": ""}])
+    sql(url, f"COMMENT ON TABLE games IS '{note}'")
+    return note

@@ -1,0 +1,63 @@
+"""Quiet players' moves, while one client sends all that 200 connections can."""
+
+from collections import defaultdict
+from statistics import median
+
+from bench.speed import games
+from bench.speed.contenders import Ours
+from bench.speed.load import Load, Script
+from bench.speed.report import Report, delays, table
+from bench.speed.stage import Stage
+from bench.speed.wire import Wire, fetch_all, request
+
+CONNECTIONS = 200
+QUIET_RATE = 50
+SECONDS = 3
+_ROUNDS = 3
+_ENDLESS = 10_000
+
+
+def run(stage: Stage) -> Report:
+    seconds = stage.seconds(SECONDS)
+    found: dict[str, list[dict[str, float]]] = defaultdict(list)
+    with stage.serve() as server:
+        stage.warm_up(server)
+        (token,) = games.sign_up(server.port, 1)
+        its_games = fetch_all(server.port, [request("POST", "/v1/games", token, {"bots": ["casual"]})] * 200)
+        noises = {
+            "none": None,
+            "reads one game": request("GET", f"/v1/games/{its_games[0]['id']}", token),
+            "lists 200 games": request("GET", "/v1/games?limit=200", token),
+        }
+        ours = Ours(server)
+        for name in stage.in_turns(list(noises), _ROUNDS):
+            ours.deal(games.games_for(QUIET_RATE * seconds, ours.games))
+            found[name].append(_round(ours, noises[name], seconds))
+        ours.check()
+
+    rows = [
+        [name, *(median(each[key] for each in rounds) for key in rounds[0])] for name, rounds in found.items()
+    ]
+    columns = [
+        "the noisy client",
+        "its replies a second",
+        "quiet median ms",
+        "quiet 99th ms",
+        "quiet refused",
+    ]
+    return Report([table(f"{QUIET_RATE} moves a second beside one noisy client", columns, rows)], found)
+
+
+def _round(ours: Ours, noise: bytes | None, seconds: float) -> dict[str, float]:
+    with Wire() as wire:
+        noisy = Load(wire, ours.port, [Script([noise] * _ENDLESS) for _ in range(CONNECTIONS) if noise])
+        noisy.flat_out(CONNECTIONS)
+        quiet = Load(wire, ours.port, ours.games)
+        quiet.at_rate(QUIET_RATE)
+        before = len(noisy.latencies)
+        wire.run_for(seconds)
+        served = len(noisy.latencies) - before
+        for load in (quiet, noisy):
+            load.stop()
+            load.finish()
+    return {"noisy_per_second": served / seconds, **delays(quiet.latencies), "refused": len(quiet.refusals)}

@@ -1,0 +1,97 @@
+"""A million stored games against next to none, and move 1,000 of a match against move 1."""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from bench.speed import chores, filling, games, meter
+from bench.speed.chores import Chore, Site
+from bench.speed.clones import Original
+from bench.speed.report import Report, ratio, table
+from bench.speed.stage import Stage
+from briscola.config import Settings
+from briscola.store.private.server import PrivatePostgres
+from tests.support.servers import sql
+
+MANY, FEW = 1_000_000, 10_000
+LATE_MOVE = 1000
+_MATCH = {"seats": 4, "format": "running_total", "target": 9}
+_ON_HISTORY: dict[str, Chore] = {
+    "one move in each of 800 old games": chores.scattered_moves,
+    "the inbox": chores.reading("/v1/games?turn=me", 1000),
+    "a list of 20 games": chores.reading("/v1/games", 400),
+    "a deadline": chores.deadlines,
+    "pruning a key": chores.prunings,
+}
+_SIZES = """
+    SELECT relname, greatest(reltuples, 0)::bigint, pg_total_relation_size(oid) FROM pg_class
+    WHERE relname IN ('games', 'log', 'seats', 'players', 'tokens', 'idempotency_keys') ORDER BY 3 DESC"""
+
+Rounds = list[dict[str, float]]
+
+
+def run(stage: Stage) -> Report:
+    with ExitStack() as stack:
+        folder = stage.filled or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgres = stack.enter_context(PrivatePostgres(replace(Settings.from_env(), data_dir=folder)))
+        small = Site(stage, stack.enter_context(stage.serve()))
+        large = Site(replace(stage, postgres=postgres), stack.enter_context(stage.serve(postgres.url)))
+        filling.require_same_shape(postgres.url, small.server.database_url)
+        large.history = filling.fill(large.server, stage.sized(MANY))
+        sizes = sql(postgres.url, _SIZES)
+
+        found = {"a move in new games": _compare([(small, chores.whole_games), (large, chores.whole_games)])}
+        small.history = filling.fill(small.server, stage.sized(FEW))
+        for name, chore in _ON_HISTORY.items():
+            found[name] = _compare([(small, chore), (large, chore)])
+        found["moves 1,001 to 1,040 of a match"] = _compare(
+            [(small, _match_from(small, moves)) for moves in (0, LATE_MOVE)]
+        )
+
+    rows = [[name, count, size / 1e6, size / max(count, 1)] for name, count, size in sizes]
+    stored = table("What the large database holds", ["table", "rows", "MB with indexes", "bytes a row"], rows)
+    return Report([_ratios(found), stored], {"small, then large": found, "tables": sizes})
+
+
+def _match_from(site: Site, moves: int) -> Chore:
+    assert site.history
+    original, players = Original.play(site.server, moves, **_MATCH), site.history.players
+    return lambda site: chores.playing(site, original.copies(site.stage.sized(48), players, games.MOVES))
+
+
+def _compare(sides: Sequence[tuple[Site, Chore]]) -> list[Rounds]:
+    rounds: list[Rounds] = [[] for _ in sides]
+    for side in sides:
+        _one_round(*side)  # a warm-up
+    for number in sides[0][0].stage.in_turns(range(len(sides))):
+        rounds[number].append(_one_round(*sides[number]))
+    return rounds
+
+
+def _one_round(site: Site, chore: Chore) -> dict[str, float]:
+    with chore(site) as work:
+        wal = site.stage.wal_bytes()
+        cost = meter.measure(site.server.processes, site.stage.database_processes, work)
+        wal = site.stage.wal_bytes() - wal
+    return cost._asdict() | {"cpu_us": cost.cpu_us, "wal_bytes": wal / cost.items}
+
+
+def _ratios(found: dict[str, list[Rounds]]) -> str:
+    def column(rounds: Rounds, key: str) -> list[float]:
+        return [each[key] for each in rounds]
+
+    rows: list[list[Any]] = [
+        [
+            name,
+            *(median(column(side, "cpu_us")) for side in (small, large)),
+            *(ratio(column(large, key), column(small, key)) for key in ("cpu_us", "database_us")),
+            *(median(column(side, "wal_bytes")) for side in (small, large)),
+        ]
+        for name, (small, large) in found.items()
+    ]
+    columns = ["", "CPU µs, small", "large", "ratio", "the database's alone", "WAL bytes, small", "large"]
+    return table("The cost of one item, server and database together", columns, rows)
