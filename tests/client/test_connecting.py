@@ -50,6 +50,11 @@ def test_another_kind_of_server_is_named_as_such(status, body):
         Api(url, print).greet()
 
 
+def test_a_wrong_path_on_the_right_server(server):
+    with pytest.raises(SetupError, match="not a Briscola service"):
+        Api(f"{server.url}/v1", print).greet()
+
+
 def test_a_redirect_is_not_followed(server):
     with LossyProxy(server) as elsewhere, impostor(302, Location=elsewhere.url) as url:
         with pytest.raises(SetupError, match=f"redirects to {elsewhere.url}"):

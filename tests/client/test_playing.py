@@ -24,7 +24,8 @@ def test_a_first_game_with_its_record_and_a_rematch(desk, server):
     assert ("Game over. You won." in shown(terminal)) == (mine > theirs)
     assert shown(terminal).count(" played ") >= 39 and "The record checks out" in shown(terminal)
 
-    terminal.sendline("s")
+    terminal.sendline("1")  # a card too many must not close the screen
+    answer(terminal, OVER, "s")
     answer(terminal, OVER, "r")
     answer(terminal, TURN, "q")
     ending(terminal)

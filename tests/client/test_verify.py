@@ -96,7 +96,8 @@ FORGERIES = {
     "outcome has winner 1": lambda it: it["outcome"].update(winner=1),
     "outcome has places": lambda it: it["outcome"].update(places=[1, 1, 1]),
     "outcome has reason forfeit": lambda it: it["outcome"].update(reason="forfeit"),
-    "rules: A table has 2, 3 or 4": lambda it: it["rules"].update(seats=5),
+    "rules.seats must be a whole number from 2 to 4": lambda it: it["rules"].update(seats=5),
+    "rules: one_deal has no target": lambda it: it["rules"].update(target=2),
     r"moves\[3\].card must be a card": lambda it: it["moves"][3].update(card="10H"),
     "shuffle.secret is missing": lambda it: it["shuffle"].pop("secret"),
 }

@@ -57,9 +57,13 @@ class Api:
 
     def greet(self) -> None:
         """Fail now, before any question is asked, unless this is a Briscola service."""
-        if "items" not in self.call("GET", "/v1/lobby", limit=1):
+        try:
+            self._reached = "items" in self.call("GET", "/v1/lobby", limit=1)
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+        if not self._reached:
             raise self._stranger()
-        self._reached = True
 
     def call(self, method: str, path: str, body: Json | None = None, key: str = "", **query: Any) -> Json:
         """`key` is the Idempotency-Key. Every text in the reply is safe to print."""

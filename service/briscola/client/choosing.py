@@ -41,7 +41,7 @@ def resume_or_start(api: Api, terminal: Terminal) -> Json:
     offered = {str(number): game for number, game in enumerate(list(found.values())[:_MOST_OFFERED], 1)}
     terminal.say("Your games under way:", "bold")
     for number, game in offered.items():
-        terminal.say(f"{number:>3}  {summary(game)}")
+        terminal.show(f"{number:>3}  {summary(game)}")
     if len(found) > len(offered):
         terminal.say(f"     and {len(found) - len(offered)} more, which are less urgent", "dim")
     terminal.say("  n  A new game against a bot")

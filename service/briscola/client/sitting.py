@@ -16,7 +16,8 @@ from briscola.client.verify import verify
 from briscola.client.words import time_left
 from briscola.engine import parse_card
 
-HELP = """\
+_QUIT = ("q", "quit", "exit")
+_HELP = """\
 Type a card's number in your hand (1) or its name (AH), then Enter.
 Any card is legal. The best trump wins, or else the best of the suit led.
   Strongest first   A   3   K   Q   J   7 6 5 4 2
@@ -77,10 +78,10 @@ class _Sitting:
         return None
 
     def _obey(self, line: str) -> None:
-        if line in ("q", "quit", "exit"):
+        if line in _QUIT:
             raise EOFError
         if line in ("?", "help"):
-            self._terminal.say(HELP)
+            self._terminal.say(_HELP)
         elif line in ("t", "table"):
             self._follower.show()
         elif line in ("leave", "resign"):
@@ -124,9 +125,10 @@ class _Sitting:
                 continue
             if line.lower() in ("r", "rematch"):
                 return self._api.call("POST", game_path(self._game, "rematch"), own_entropy())
-            if line.lower() not in ("s", "save"):
+            if line.lower() in ("s", "save"):
+                self._save(record)
+            elif line.lower() in ("", *_QUIT) or not self._terminal.interactive:
                 return None
-            self._save(record)
 
     def _save(self, record: Json) -> None:
         path = Path(f"briscola-{re.sub(r'[^A-Za-z0-9_]', '', record['id'])}.json")

@@ -58,6 +58,7 @@ class Terminal:
             threading.Thread(target=lambda: self.post(next(self._lines, EOFError())), daemon=True).start()
         arrival = self._arrivals.get()
         if isinstance(arrival, Exception):
+            self._end_prompt()
             raise arrival
         if isinstance(arrival, Text):
             self.say(arrival)

@@ -45,7 +45,7 @@ def _read_rules(rules: Field) -> Rules:
     form = rules["format"].word(FORMATS)
     target = rules["target"].whole_or_null() if form == "one_deal" else rules["target"].whole()
     try:
-        return Rules(rules["seats"].whole(), form, target, rules["race"].switch())
+        return Rules(rules["seats"].whole(2, 4), form, target, rules["race"].switch())
     except ValueError as error:
         raise Wrong(f"rules: {error}") from None
 
