@@ -22,7 +22,7 @@ def call(method: str, path: str, body: Any = None, headers: dict[str, str] | Non
         pause = 0.1 * 2**attempt
         try:
             with urlopen(request, timeout=35) as reply:  # longer than any ?wait=
-                return json.load(reply)
+                return json.loads(reply.read() or "null")
         except HTTPError as error:
             if error.code < 500 and error.code not in (408, 429):
                 problem = json.load(error)

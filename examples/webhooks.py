@@ -42,4 +42,5 @@ while game["status"] in ("waiting", "playing"):
     if notices.get()["data"]["version"] > game["version"]:
         game = play_my_turn(call("GET", path))
 
+call("DELETE", "/v1/me/webhook")  # or the service would keep trying an address that is gone
 print(game["id"], game["status"], [result["points"] for result in game["results"]])

@@ -104,7 +104,7 @@ class _Relay(BaseHTTPRequestHandler):
                     self.wfile.write(chunk)
         return None
 
-    do_GET = do_POST = do_PUT = do_PATCH = relay
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = relay
 
     def answer(self, status, headers, body):
         self.send_response_only(status)

@@ -1,0 +1,77 @@
+"""The integrators' pages: their commands run as printed, and the list of errors is whole."""
+
+import json
+import re
+
+import pytest
+
+from briscola.cli.playing import play
+from tests.examples.running import run
+from tests.support.contract import DOCUMENT, OPERATIONS
+from tests.support.receiver import Receiver
+from tests.support.tools import ROOT, need
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def blocks(name, language):
+    return re.findall(f"(?s)```{language}\n(.*?)```", page(name))
+
+
+@pytest.fixture
+def follow(server, tmp_path):
+    need("curl")
+    need("jq")
+
+    def follow(name, **variables):
+        script = "".join(blocks(name, "sh")).replace("http://127.0.0.1:8000", server.url)
+        options = {"cwd": tmp_path, "database_url": server.database_url}
+        return run("bash", "-euo", "pipefail", "-c", script, **options, **variables)
+
+    return follow
+
+
+def test_a_mobile_app(follow):
+    output = follow("mobile-apps.md")
+    for line in ("first: 201\nrepeat: 200", '"card_played"', '"forfeit"', '"Tablet"', "erased: 204"):
+        assert line in output
+
+
+def test_a_chat_bot(follow):
+    with Receiver() as receiver:
+        output = follow("chat-bots.md", RECEIVER=f"http://127.0.0.1:{receiver.server_port}/")
+    for line in (
+        '{"name":"Bo","app_user":"chat:1002"}\nplaying',
+        '\n2\n{"you":null,"trick":[{',
+        "erased: 204",
+    ):
+        assert line in output
+
+
+def test_a_script(follow):
+    assert re.fullmatch(r"(?s)points: \[\d+,\d+\]\n.*checks out.\nplayed .. in g_\w+\n", follow("scripts.md"))
+
+
+def test_each_error_code_of_the_document_is_explained_once():
+    documented = {
+        (code, status)
+        for _, _, operation in OPERATIONS
+        for status, reply in operation["responses"].items()
+        for code in reply.get("content", {}).get("application/problem+json", {}).get("examples", ())
+    }
+    explained = re.findall(r"(?m)^\| `(\w+)` \| (\d+) \|", page("errors.md"))
+    assert documented <= set(explained)
+    assert sorted(code for code, _ in explained) == sorted(
+        DOCUMENT["components"]["schemas"]["ProblemCode"]["enum"]
+    )
+
+
+def test_the_sample_error_is_real(ada):
+    assert ada.post("/v1/games", {"seats": 5}).json() == json.loads(blocks("errors.md", "json")[0])
+
+
+def test_each_option_of_play_is_explained():
+    options = {name for parameter in play.params for name in parameter.opts if name.startswith("--")}
+    assert options == set(re.findall("`(--[a-z-]+)`", page("terminal.md"))) - {"--commitment"}
