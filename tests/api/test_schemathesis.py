@@ -1,0 +1,28 @@
+"""A short run of what bench/fuzz.py does at length."""
+
+import pytest
+
+from bench.fuzz import run_generators
+from tests.support.contract import OPERATIONS
+from tests.support.fuzzing import fuzzed_server, run_schemathesis
+from tests.support.servers import new_database
+from tests.support.watching import log_lines
+
+
+@pytest.fixture(scope="module")
+def fuzzed(postgres):
+    with fuzzed_server(new_database(postgres)) as running:
+        yield running
+
+
+def test_schemathesis_finds_nothing(fuzzed):
+    run = run_schemathesis(fuzzed, "fuzzing,stateful", examples=3, seed=1)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert log_lines(fuzzed, route="/v1/games/{id}", status=200) and not log_lines(fuzzed, level="error")
+
+
+def test_our_own_generators_find_nothing(fuzzed):
+    statuses, faults = run_generators(fuzzed, requests=1000, seed=1, threads=1)
+    assert faults == []
+    assert {name for name, _ in statuses} == {operation["operationId"] for _, _, operation in OPERATIONS}
+    assert statuses["play_card", 201] > 5
