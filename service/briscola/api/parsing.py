@@ -23,6 +23,8 @@ _CURES = (
     (r"['\"]?\{?['‘’]", 'JSON needs plain double quotes; in cmd.exe, write "{\\"name\\": \\"Ada\\"}".'),
     (r"\{\s*\w", "Names and text need double quotes. Your shell may have removed them."),
     (r"[\w-]+=", 'This looks like a form: send JSON, such as {"name": "Ada"}.'),
+    (r"```", "Send the JSON alone, without the Markdown fence around it."),
+    (r"(?s)(.*[\s,{])?/[/*]", "JSON has no comments: remove them."),
     (r"(?s).*[“”]", "Use plain double quotes, not curly ones."),
     (r"(?s).*,\s*[]}]", "Remove the comma before the closing bracket."),
 )
