@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,6 +76,18 @@ def test_a_backup_taken_under_load_is_restored_and_played_on(mortal_postgres, re
     assert sql(url, "SELECT count(*) FROM games WHERE status = 'finished'") == [
         (sum(bool(story.record) for story in evidence.stories.values()),)
     ]
+
+
+def test_a_backup_that_is_stopped_leaves_no_file_and_no_server(data_dir, tmp_path):
+    succeeds("restore", BACKUP, data_dir=data_dir)
+    running = data_dir / "postgresql" / "postmaster.pid"
+    with subprocess.Popen(
+        [*BRISCOLA, "backup", tmp_path / "file"], env=environment(data_dir=data_dir)
+    ) as backup:
+        while not running.exists() and backup.poll() is None:
+            time.sleep(0.001)
+        backup.terminate()
+    assert not running.exists() and not list(tmp_path.glob(".*"))
 
 
 def test_a_copy_through_a_pipe_is_the_same_database(in_use, postgres):

@@ -47,6 +47,9 @@ class PrivatePostgres:
             with self._control():
                 fcntl.flock(self._users, fcntl.LOCK_SH)
                 self._start()
+        except KeyboardInterrupt:
+            self.__exit__()  # the server may be on its way up
+            raise
         except OSError as error:
             raise SetupError(
                 f"Cannot keep the database in {self.folder} ({error.strerror}): "
@@ -194,12 +197,14 @@ class PrivatePostgres:
         return f"{status.st_dev}:{status.st_ino}"
 
     def _stop(self) -> None:
-        if self._alive():
-            with suppress(OSError):
+        give_up = time.monotonic() + _START_SECONDS
+        while self._alive() and time.monotonic() < give_up:
+            with suppress(OSError, ValueError):  # one that has only just started has no pid file yet
                 os.kill(int((self._cluster / "postmaster.pid").read_text().partition("\n")[0]), signal.SIGINT)
-            give_up = time.monotonic() + _START_SECONDS
-            while self._alive() and time.monotonic() < give_up:
-                time.sleep(0.02)
+                break
+            time.sleep(0.02)
+        while self._alive() and time.monotonic() < give_up:
+            time.sleep(0.02)
         shutil.rmtree(self._socket_folder(), ignore_errors=True)
 
 
