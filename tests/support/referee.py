@@ -41,16 +41,22 @@ def tricks_of(deck, seats, dealer, plays=None):
             hands[seat].append(stock.pop(0))
 
 
+@cache
+def _sample(number, seats, dealer):
+    deck = tuple(Random(number).sample(CODES, 40))
+    return deck, list(tricks_of(deck, seats, dealer))
+
+
 def deck_where(seats, dealer, wanted):
     """A deck whose list of tricks is `wanted`, when each seat plays its oldest card."""
-    rng = Random(0)
-    decks = (tuple(rng.sample(CODES, 40)) for _ in range(100_000))
-    return next(deck for deck in decks if wanted(list(tricks_of(deck, seats, dealer))))
+    samples = (_sample(number, seats, dealer) for number in range(100_000))
+    return next(deck for deck, tricks in samples if wanted(tricks))
 
 
-@cache
 def deck_scoring(*points, dealer):
-    return deck_where(len(points), dealer, lambda tricks: tricks[-1][1] == points)
+    # Another dealer only turns the table, so one search serves them all.
+    turned = points[dealer:] + points[:dealer]
+    return deck_where(len(points), 0, lambda tricks: tricks[-1][1] == turned)
 
 
 def _h(secret, salt, text):
