@@ -17,7 +17,9 @@ class Refusal(Exception):
 def invalid(*errors: dict[str, str]) -> Refusal:
     """Each error has a `detail`, and a `pointer` into the body or the name of a `parameter`."""
     first = errors[0]
-    name = first.get("parameter") or first["pointer"].removeprefix("#").removeprefix("/")
+    name = (
+        first["parameter"] if "parameter" in first else first["pointer"].removeprefix("#").removeprefix("/")
+    )
     detail = f"{name}: {first['detail']}" if name else first["detail"]
     return Refusal("invalid_request", detail, errors=list(errors))
 

@@ -7,6 +7,7 @@ import select
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import import_module
 from random import Random
 from typing import TypeAlias
 
@@ -84,6 +85,7 @@ def _stop(process: "_Process | None") -> None:
 
 
 def _answer_until_closed() -> None:
+    import_module("briscola.bots.expert")  # while it can still get the time for it
     os.nice(19)
     rng = Random()
     with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):

@@ -4,10 +4,10 @@ import logging
 import signal
 import socket
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import gevent
+import gevent.socket
 from gevent.event import Event
 from gevent.pool import Pool
 from gevent.server import StreamServer
@@ -19,7 +19,19 @@ log = logging.getLogger(__name__)
 
 MAX_LINE_BYTES = 8190
 MAX_HEADERS = 100
+_BYTES_A_TURN = 2048
+_UNREAD_MILLISECONDS = 60_000
 _LINGER = {"timeout": 1.0, "max_drain": 32 << 20}  # lets a client that is still sending read its refusal
+
+
+class _FairSocket(gevent.socket.socket):
+    """Gevent switches only when a read would block, so a client that never paused would have the whole process."""
+
+    __slots__ = ()
+
+    def recv(self, size: int, flags: int = 0) -> bytes:
+        self._wait(self._read_event)  # type: ignore[attr-defined]
+        return super().recv(min(size, _BYTES_A_TURN), flags)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -32,10 +44,18 @@ class Worker(GeventWorker):  # type: ignore[misc]
             gevent.signal_handler(number, stopping.set)
         (listener,) = self.sockets
         listener.setblocking(True)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # cuts off a client that stops reading, or has vanished
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
         connections = Pool(self.worker_connections)
-        server = StreamServer(listener, handle=partial(self.handle, listener), spawn=connections)
-        if self.cfg.workers > 1:
-            server.max_accept = 1  # spreads connections over the workers
+
+        def accepted(client: socket.socket, address: Any) -> None:
+            # One at a time spreads a few connections over the workers. A crowd must come in faster,
+            # or it would queue in the kernel, where the gate can neither be fair to it nor refuse it.
+            server.max_accept = min(1 + len(connections) // 8, 100)
+            self.handle(listener, client, address)
+
+        server = StreamServer(listener, handle=accepted, spawn=connections)
+        server.max_accept = 1
         server.start()
         while self.alive and not stopping.wait(1.0):
             self.notify()
@@ -50,6 +70,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self.wsgi.close()
 
     def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
+        client.__class__ = _FairSocket  # type: ignore[assignment]
         self._idle.add(client)
         try:
             super().handle(listener, client, address)
