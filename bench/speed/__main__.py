@@ -1,6 +1,7 @@
 """`python -m bench.speed`: run the sections, print their tables, and keep their figures."""
 
 import resource
+import signal
 import time
 from importlib import import_module
 from pathlib import Path
@@ -44,6 +45,7 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 )
 def main(sections: tuple[str, ...], json_path: Path | None, **options: Any) -> None:
     """Measure the service's speed. With no section named, all but `soak` are run."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     figures = {}

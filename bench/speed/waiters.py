@@ -30,12 +30,15 @@ class Crowd:
         self._next: Iterator[tuple[int, Game]] = enumerate(tables)
         self.delays: list[float] = []
         self.refused = 0
+        self._rng = Random(0)
 
     def gather(self, count: int, per_second: float) -> None:
         """First waits are of all lengths, so that renewals come evenly."""
-        rng, start = Random(0), time.monotonic()
+        start = time.monotonic()
         for number in range(count):
-            self._wire.at(start + number / per_second, partial(self._add, rng.randint(1, _LONGEST_WAIT)))
+            self._wire.at(
+                start + number / per_second, partial(self._add, self._rng.randint(1, _LONGEST_WAIT))
+            )
         self._wire.run_for(count / per_second + 1)
 
     def _add(self, seconds: int = _LONGEST_WAIT) -> None:
@@ -51,7 +54,13 @@ class Crowd:
         now = time.time()
         if status not in (0, 200, 503):
             raise RuntimeError(f"a waiter got {reply!r}")
-        self.refused += status != 200
+        if status != 200:
+            self.refused += 1
+            if self.refused > WAITERS:
+                raise RuntimeError("the server cannot hold the waiters: is the machine busy with other work?")
+            # After Retry-After and at a random moment, as a good client would.
+            self._wire.at(time.monotonic() + self._rng.uniform(1, 5), partial(self._wait, path, token))
+            return
         if b'"your_turn":true' not in reply:
             self._wait(path, token)
             return
@@ -80,7 +89,7 @@ def run(stage: Stage) -> Report:
         found = {}
         with Wire() as wire:
             crowd = Crowd(wire, server.port, tables)
-            crowd.gather(count, peak / 2)
+            crowd.gather(count, peak / 3)
             for name, rates in phases.items():
                 loads = Load(wire, replica.port, tables), Load(wire, server.port, others)
                 found[name] = _phase(wire, crowd, loads, rates, seconds)
@@ -115,7 +124,7 @@ def run(stage: Stage) -> Report:
 def _phase(
     wire: Wire, crowd: Crowd, loads: Sequence[Load], rates: Sequence[int], seconds: float
 ) -> dict[str, float]:
-    crowd.delays, crowd.refused = [], 0
+    crowd.delays, refused_before = [], crowd.refused
     for load, rate in zip(loads, rates, strict=True):
         if rate:
             load.at_rate(rate)
@@ -125,5 +134,5 @@ def _phase(
     for load in loads:
         load.finish()
     wire.run_until(lambda: len(crowd.delays) >= len(loads[0].latencies))
-    refused = crowd.refused + sum(len(load.refusals) for load in loads)
+    refused = crowd.refused - refused_before + sum(len(load.refusals) for load in loads)
     return {"woken": len(crowd.delays), **delays(crowd.delays), "refused": refused}
