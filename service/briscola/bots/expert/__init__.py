@@ -20,7 +20,6 @@ def expert(view: View, rng: Random) -> Card:
         past,
         networks.trained(past.seats),
         match.stakes(view, past.moments[-1].turn),
-        search.LATE if view.stock <= 2 * past.seats else search.EARLY,
         np.random.default_rng(rng.getrandbits(64)),
     )
     return past.codes[past.hand[slot]]

@@ -16,15 +16,17 @@ class Effort(NamedTuple):
     guesses: int  # worlds to weigh
     memory: int  # past moves to weigh them by
     worlds: int  # worlds to play on in
-    depth: int  # cards to play there, after the one tried, before the judge is asked
+    tricks: int  # rounds of the table to play there before the judge is asked
     trust: float  # what one logit of the policy counts for, as a chance to win
 
 
-EARLY = Effort(doubt=1.5, guesses=256, memory=6, worlds=128, depth=0, trust=0.002)
-LATE = Effort(doubt=6.0, guesses=384, memory=10, worlds=128, depth=40, trust=0.001)
+_EARLY = Effort(doubt=2.0, guesses=256, memory=6, worlds=96, tricks=1, trust=0.005)
+_LATE = Effort(doubt=12.0, guesses=384, memory=10, worlds=128, tricks=2, trust=0.002)
+_LATE_FROM = 24  # cards played. Most of what search gains, it gains after this.
 
 
-def best_slot(past: Past, networks: Networks, stakes: Array, effort: Effort, rng: np.random.Generator) -> int:
+def best_slot(past: Past, networks: Networks, stakes: Array, rng: np.random.Generator) -> int:
+    effort = _EARLY if len(past.played) < _LATE_FROM else _LATE
     guesses = worlds.guess(past, effort.guesses, rng)
     first = guesses.rows(np.arange(1))
     if outcome.is_open(first):
@@ -39,7 +41,7 @@ def best_slot(past: Past, networks: Networks, stakes: Array, effort: Effort, rng
         return int(slots[0])
     likelihood = worlds.likelihoods(past, guesses, networks, effort.memory, rng)
     likely = worlds.likeliest(guesses, likelihood, effort.worlds, rng)
-    worths = _worths(likely, slots, networks, stakes, effort.depth)
+    worths = _worths(likely, slots, networks, stakes, depth=effort.tricks * past.seats + 1)
     return int(slots[(worths + effort.trust * logits[slots]).argmax()])
 
 
