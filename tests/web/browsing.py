@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.client import Client
-from tests.support.tools import need
+from tests.support.tools import eventually, need
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
@@ -24,6 +24,10 @@ _FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+_SKIP_PAUSES = """() => {
+    document.querySelector(".board")?.click();
+    return Boolean(document.querySelector(".hand[data-playable]"));
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -112,3 +116,14 @@ class Tab:
         """The game on the screen, as the service has it."""
         self.page.wait_for_url(re.compile("#/game/"))
         return self.player().game({"id": self.page.url.rsplit("/", 1)[1]})
+
+    def play_when_able(self):
+        """Play the first card, skipping the pauses on the way to this player's turn."""
+        eventually(lambda: self.page.evaluate(_SKIP_PAUSES), PATIENCE_MS / 1000)
+        self.playable.first.click()
+
+    def stop_time(self):
+        """Once it is this player's turn, hold the page's timers still: a pause then lasts until it is skipped."""
+        self.playable.first.click(trial=True)
+        self.page.clock.install()
+        self.page.clock.pause_at(self.page.evaluate("Date.now() / 1000 + 30"))

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/tooling"
 web=$(cd ../../../service/briscola/web && pwd)
 PATH="$PWD/node_modules/.bin:$PATH"
 
-[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error
+./install.sh
 openapi-typescript ../../../openapi/openapi.json --default-non-nullable=false --output node_modules/.cache/api.d.ts
 biome check --error-on-warnings --config-path=biome.json "$@" "$web/js" "$web/css" "$web/sw.js"
 tsc --project tsconfig.json

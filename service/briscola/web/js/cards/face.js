@@ -16,17 +16,32 @@ const PIPS = {
   7: [26, 23, 54, 77, 54, 50, 72, 23, 90, 77, 90, 23, 126, 77, 126],
 };
 
-/** @param {Suit} suit @param {Style} style @param {number} size @param {number} x @param {number} y */
-function pip(suit, style, size, x, y) {
-  return svg("use", { href: `#${style}-${suit}`, transform: `translate(${x} ${y}) scale(${size / 100})` });
+/**
+ * @param {Suit} suit @param {Style} style @param {number} size @param {number} x @param {number} y
+ * @param {string} turn A further transform.
+ */
+function pip(suit, style, size, x, y, turn = "") {
+  return svg("use", { href: `#${style}-${suit}`, transform: `translate(${x} ${y}) scale(${size / 100}) ${turn}` });
+}
+
+/** Swords and Italian clubs are long, so they cross or lean apart, as on the old packs.
+ * @param {Suit} suit @param {string} rank @param {number} size @param {number[][]} places */
+function longPips(suit, rank, size, places) {
+  const [leftward, upright] = ["scale(-1 1)", "rotate(-32)"];
+  if (rank === "2") return ["", leftward].map((turn) => pip(suit, "italian", 88, 50, 90, turn));
+  if (rank === "3") return [21, 50, 79].map((x) => pip(suit, "italian", 62, x, x === 50 ? 74 : 106, upright));
+  if (rank === "A") return [pip(suit, "italian", 82, 50, 89)];
+  return places.map(([x, y]) => pip(suit, "italian", size * 1.22, x, y, x < 50 ? leftward : x > 50 ? "" : upright));
 }
 
 /** @param {Card} card @param {Style} style */
 function picture(card, style) {
   const [rank, suit] = [rankOf(card), suitOf(card)];
   if (rank in PIPS) {
-    const [size, ...places] = PIPS[rank];
-    const pips = places.flatMap((x, n) => (n % 2 ? [] : pip(suit, style, size, x, places[n + 1])));
+    const [size, ...figures] = PIPS[rank];
+    const places = figures.flatMap((x, n) => (n % 2 ? [] : [[x, figures[n + 1]]]));
+    const isLong = style === "italian" && (suit === "S" || suit === "C");
+    const pips = isLong ? longPips(suit, rank, size, places) : places.map(([x, y]) => pip(suit, style, size, x, y));
     return rank === "A" ? [svg("use", { href: "#ace-wreath" }), ...pips] : pips;
   }
   return [
@@ -46,8 +61,8 @@ export function face(card, style = suitStyle()) {
     picture(card, style),
     svg("text", { class: "index", x: 17, y: 29 }, rankIndex(rankOf(card), style)),
     pip(suitOf(card), style, 21, 41, 19),
-    points > 0 && svg("circle", { class: "worth", cx: 81, cy: 19, r: 13 }),
-    points > 0 && svg("text", { class: "worth-figure", x: 81, y: 24.8 }, points),
+    points > 0 && svg("path", { class: "worth", d: "M68 0h25v33l-12.5-5L68 33Z" }),
+    points > 0 && svg("text", { class: "worth-figure", x: 80.5, y: 21 }, points),
   );
   return h("span", { class: "card", role: "img", "aria-label": cardLabel(card), "data-card": card }, drawing);
 }

@@ -24,8 +24,7 @@ export class Api {
   async #sit(path, body, key) {
     const entropy = randomHex();
     const game = await this.#call("POST", path, { body: { ...body, entropy }, key });
-    // Someone who was seated already keeps the text that they gave then.
-    witness(game, game.shuffle.salt?.includes(entropy) ? entropy : undefined);
+    witness(game, entropy);
     return game;
   }
 
@@ -56,7 +55,12 @@ export class Api {
   /** @type {(label: string) => Promise<Schemas["IssuedToken"]>} */
   issueToken = (label) => this.#call("POST", "me/tokens", { body: { label } });
   /** @type {(id: string) => Promise<null>} */
-  revokeToken = (id) => this.#call("DELETE", `me/tokens/${id}`);
+  revokeToken = (id) =>
+    this.#call("DELETE", `me/tokens/${id}`).catch((error) => {
+      // A repeat, after a lost reply, finds it gone.
+      if (error.code !== "not_found") throw error;
+      return null;
+    });
 
   /** @param {Schemas["NewGame"]} options */
   create = (options) => this.#sit("games", options, randomHex());

@@ -6,11 +6,17 @@ import { sightingOf } from "../state/witness.js";
 import { after, openTable } from "../table/scene.js";
 import { revealed } from "./frames.js";
 
-/** @typedef {{check: "commitment" | "seen" | "entropy" | "cut" | "decks" | "moves", passed: boolean}} Finding */
+/** @typedef {{check: "commitment" | "seen" | "cut" | "decks" | "moves", passed: boolean}} Finding */
 
 /** Browsers keep their cryptography from pages that come over plain HTTP, localhost apart. */
 export function canCheck() {
   return Boolean(crypto.subtle);
+}
+
+/** Not a check: someone who first sat down from another device keeps the text that they gave there.
+ * @param {GameRecord} record */
+export function hasOurEntropy({ id, seats }) {
+  return seats.some(({ entropy }) => sightingOf(id)?.offered.includes(entropy));
 }
 
 /** Only the checks that apply. @param {GameRecord} record @param {GameEvent[]} events @returns {Promise<Finding[]>} */
@@ -37,7 +43,7 @@ export async function checkShuffle(record, events) {
   const checks = [
     ["commitment", true, commitment === shuffle.commitment],
     ["seen", sighting, commitment === sighting?.commitment],
-    ["entropy", sighting?.entropy, seats.some(({ entropy }) => entropy === sighting?.entropy)],
+
     ["cut", record.cut, cut === record.dealer],
     ["decks", decks.length > stacked, decks.every((deck, n) => n < stacked || `${deck}` === `${expected[n]}`)],
     ["moves", true, playedFromDecks(record, events)],

@@ -2,7 +2,7 @@ import { h } from "../lib/dom.js";
 import { t } from "../text/i18n.js";
 import { icon } from "../ui/controls.js";
 import { openSheet } from "../ui/sheet.js";
-import { canCheck, checkShuffle } from "./fairness.js";
+import { canCheck, checkShuffle, hasOurEntropy } from "./fairness.js";
 
 /** @param {GameRecord} record @param {import("./fairness.js").Finding[]} findings */
 function report(record, findings) {
@@ -21,6 +21,7 @@ function report(record, findings) {
       h("p", { class: "finding", "data-passed": sound }, t(sound ? "fair.sound" : "fair.unsound")),
     record.stacked_decks > 0 && h("p", { class: "finding" }, t("fair.stacked", { n: record.stacked_decks })),
     h("ul", { class: "checks" }, lines),
+    shuffled && h("p", { class: "muted" }, t(hasOurEntropy(record) ? "fair.entropy" : "fair.noEntropy")),
     !findings.some(({ check }) => check === "seen") && h("p", { class: "muted" }, t("fair.unseen")),
   ];
 }

@@ -18,7 +18,8 @@ function state(game) {
   if (game.outcome) {
     const figures = game.seats.map(({ points, wins }) => (game.rules.target === null ? points : wins));
     const mine = figures.splice(mySeat(game) ?? 0, 1);
-    return [verdict(game), [...mine, ...figures].join("–"), date(game.updated_at)].join(" · ");
+    // The word joiners keep the score on one line.
+    return [verdict(game), [...mine, ...figures].join("\u2060–\u2060"), date(game.updated_at)].join(" · ");
   }
   if (!game.turn) return rulesOf(game.rules);
   const { seat, deadline } = game.turn;

@@ -3,15 +3,17 @@
 import { sleep } from "../lib/sleep.js";
 import { Refusal } from "../net/http.js";
 import { preference } from "../state/preferences.js";
+import { secondsUntil } from "../ui/clock.js";
 import { complain, narrate, toast } from "../ui/notices.js";
 import { FLIGHT_MS, isStill } from "./motion.js";
-import { sentence, status } from "./narration.js";
+import { sentence, turnAloud } from "./narration.js";
 import { after, sceneOf } from "./scene.js";
 
 const PAUSES_MS = { card: 650, trick: 1500, deal: 8000 };
 const PACES = { slow: 2, normal: 1, quick: 0.5 };
 /** Any further behind, and the table goes straight to the present. */
 const MOST_EVENTS_SHOWN = 30;
+const SHARE_OF_TURN_KEPT = 0.6;
 
 /**
  * @typedef {object} Stage
@@ -89,7 +91,7 @@ export class Director {
     }
     this.#busy = false;
     this.#stage.draw();
-    if (this.playable) narrate(status(this.game, this.#scene));
+    if (this.playable) narrate(turnAloud(this.game, this.#scene));
   }
 
   /** @param {Game} target */
@@ -137,9 +139,14 @@ export class Director {
     this.#stage.draw();
   }
 
-  /** The turn's clock runs meanwhile, so no pause takes more than an eighth of it. @param {number} ms */
+  /** The turn's clock runs meanwhile, so pauses shrink to leave the player most of it. @param {number} ms */
   #pause(ms) {
-    const most = ((this.game.rules.turn_seconds ?? Number.POSITIVE_INFINITY) * 1000) / 8;
-    return sleep(Math.min(ms * PACES[preference("pace")], most), this.#api.signal, this.#impatience);
+    const { rules, turn, you } = this.#latest;
+    const limits = [ms * PACES[preference("pace")]];
+    if (rules.turn_seconds) {
+      const spare = you?.your_turn && turn?.deadline ? secondsUntil(turn.deadline) : rules.turn_seconds;
+      limits.push(((spare - rules.turn_seconds * SHARE_OF_TURN_KEPT) * 1000) / 2);
+    }
+    return sleep(Math.min(...limits), this.#api.signal, this.#impatience);
   }
 }

@@ -1,9 +1,11 @@
 import { back, face } from "../cards/face.js";
-import { cardLabel, suitOf } from "../cards/pack.js";
+import { suitOf } from "../cards/pack.js";
 import { h, refill, set } from "../lib/dom.js";
 import { t } from "../text/i18n.js";
 import { flyFrom } from "./motion.js";
 import { HAND_SIZE } from "./scene.js";
+
+const DOUBLE_TAP_MS = 400;
 
 /**
  * The near hand. A card keeps its slot, and a drawn card takes the empty one: so nothing slides under
@@ -32,6 +34,12 @@ export class HandView {
     if (card) this.#onPlay?.(card);
   }
 
+  /** A new hand appears where "Play now" or "Next deal" has just been, so for a moment it takes no taps. */
+  #settle() {
+    set(this.element, { "data-settling": true });
+    setTimeout(() => set(this.element, { "data-settling": false }), DOUBLE_TAP_MS);
+  }
+
   /** 1, 2 and 3 play a card; the arrows move among them. @param {string} key */
   press(key) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
@@ -46,6 +54,7 @@ export class HandView {
   draw(hand, { trump, playable, hint, stock }) {
     const kept = this.#cards.map((card) => (card && hand.includes(card) ? card : undefined));
     const drawn = hand.filter((card) => !card || !kept.includes(card));
+    if (this.#onPlay && drawn.length > 1) this.#settle();
     this.#cards = kept.map((card) => card ?? drawn.shift());
     set(this.element, { "data-playable": playable });
 
@@ -57,8 +66,7 @@ export class HandView {
       const isTrump = Boolean(card && suitOf(card) === trump);
       set(slot, { "data-trump": isTrump ? t("trump") : null, "data-hint": card === hint && hint !== null });
       if (!this.#onPlay) continue;
-      const label = card ? cardLabel(card) + (isTrump ? `, ${t("trump")}` : "") : t("hand.emptySlot");
-      set(slot, { "aria-label": label, "aria-disabled": !(playable && card) });
+      set(slot, { "aria-label": card ? null : t("hand.emptySlot"), "aria-disabled": !(playable && card) });
     }
   }
 }

@@ -11,7 +11,7 @@ import { narrate } from "../ui/notices.js";
 import { confirmed } from "../ui/sheet.js";
 import { Board } from "./board.js";
 import { Director } from "./director.js";
-import { status } from "./narration.js";
+import { turnAloud } from "./narration.js";
 import { onKeys, showRoom } from "./room.js";
 import { dealEnd, gameEnd } from "./score.js";
 
@@ -82,6 +82,6 @@ export function showLiveTable(api, first) {
   });
   onKeys(api.signal, (key) => (key === "Escape" ? director.hurry() : first.you && board.hand.press(key)));
   draw();
-  narrate(status(first, director.scene));
+  narrate(turnAloud(first, director.scene));
   return (game) => director.receive(game);
 }

@@ -2,7 +2,10 @@
 
 import { cardName } from "../cards/pack.js";
 import { mySeat, seatName, verdict } from "../text/describe.js";
-import { t } from "../text/i18n.js";
+import { duration, t } from "../text/i18n.js";
+import { secondsUntil } from "../ui/clock.js";
+
+const WORTH_SAYING_SECONDS = 120;
 
 /** @typedef {import("../text/describe.js").Company} Company */
 
@@ -34,6 +37,13 @@ export function status(company, { taken, turn, places, trick }) {
   if (!turn) return "";
   const isOddCard = trick.length === 0 && places.flatMap(({ hand }) => hand).length === 1;
   return about(company, turn.seat, "turn") + (isOddCard ? ` · ${t("trick.oneCard")}` : "");
+}
+
+/** The status, with the time left if that is short. @param {Company} company @param {import("./scene.js").Scene} scene */
+export function turnAloud(company, scene) {
+  const seconds = scene.turn?.deadline ? secondsUntil(scene.turn.deadline) : 0;
+  const hurry = seconds > 0 && seconds <= WORTH_SAYING_SECONDS;
+  return status(company, scene) + (hurry ? `, ${t("clock.left", { time: duration(seconds) })}` : "");
 }
 
 /** Empty for an event that is not worth a sentence. @param {Company} company @param {GameEvent} event */

@@ -38,7 +38,7 @@ export const en = {
   "suit.italian.S": "swords",
   trump: "trump",
   order: "Card order",
-  "order.explained": "Strongest first: the 3 beats the King. The gold figure is what a card scores.",
+  "order.explained": "Strongest first: the 3 beats the King. The gold ribbon is what a card scores.",
 
   // Arriving
   "welcome.greeting": "Forty cards, one trump, 120 points.",
@@ -106,7 +106,7 @@ export const en = {
     "Points add up from deal to deal. Being alone in front with 61 is a win, and totals start again.",
   "summary.one_deal": "One deal",
   "summary.deals": "First to {n} deal|First to {n} deals",
-  "summary.running_total": "One game of 61|First to {n} games of 61",
+  "summary.running_total": "One game of 61|To {n} games of 61",
   "summary.race": "race to 61",
   "summary.seats": "{n} players",
   "summary.clock": "{time} a turn",
@@ -209,6 +209,7 @@ export const en = {
   "fair.commitment": "The secret matches its fingerprint.",
   "fair.seen": "That is the fingerprint that this device saw before the game ended.",
   "fair.entropy": "This device’s own randomness went into the shuffle.",
+  "fair.noEntropy": "None of this device’s own randomness went into the shuffle.",
   "fair.cut": "The cut chose the first dealer.",
   "fair.decks": "Every shuffled deck follows from the secret.",
   "fair.moves": "Every card played had been dealt to its player.",

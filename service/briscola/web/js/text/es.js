@@ -38,7 +38,7 @@ export const es = {
   "suit.italian.S": "espadas",
   trump: "triunfo",
   order: "Orden de las cartas",
-  "order.explained": "De mayor a menor: el 3 gana al Rey. La cifra dorada son los puntos.",
+  "order.explained": "De mayor a menor: el 3 gana al Rey. La cinta dorada indica los puntos.",
 
   // Arriving
   "welcome.greeting": "Cuarenta cartas, un triunfo, 120 puntos.",
@@ -208,6 +208,7 @@ export const es = {
   "fair.commitment": "El secreto coincide con su huella.",
   "fair.seen": "Es la huella que este dispositivo vio antes del final.",
   "fair.entropy": "El número aleatorio de este dispositivo entró en el cálculo.",
+  "fair.noEntropy": "Ningún número aleatorio de este dispositivo entró en el cálculo.",
   "fair.cut": "El sorteo eligió quién repartía primero.",
   "fair.decks": "Cada baraja mezclada se deduce del secreto.",
   "fair.moves": "Cada carta jugada se había repartido a quien la jugó.",

@@ -38,7 +38,7 @@ export const it = {
   "suit.italian.S": "spade",
   trump: "briscola",
   order: "Ordine delle carte",
-  "order.explained": "Dalla più forte: il 3 batte il Re. Il numero dorato indica i punti.",
+  "order.explained": "Dalla più forte: il 3 batte il Re. Il nastro dorato indica i punti.",
 
   // Arriving
   "welcome.greeting": "Quaranta carte, una briscola, 120 punti.",
@@ -209,6 +209,7 @@ export const it = {
   "fair.commitment": "Il segreto corrisponde alla sua impronta.",
   "fair.seen": "È l’impronta che questo dispositivo ha visto prima della fine.",
   "fair.entropy": "Il numero casuale di questo dispositivo è entrato nel calcolo.",
+  "fair.noEntropy": "Nessun numero casuale di questo dispositivo è entrato nel calcolo.",
   "fair.cut": "La sorte ha scelto il primo mazziere.",
   "fair.decks": "Ogni mazzo mescolato deriva dal segreto.",
   "fair.moves": "Ogni carta giocata era stata data a chi l’ha giocata.",

@@ -1,6 +1,6 @@
 import { h, set, svg } from "../lib/dom.js";
 import { t } from "../text/i18n.js";
-import { complain, toast } from "./notices.js";
+import { complain } from "./notices.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -84,6 +84,7 @@ export function menu(label, name, choices, chosen) {
 export function linkToShare(label, url) {
   const input = h("input", { readonly: true, value: url });
   input.addEventListener("focus", () => input.select());
+  const outcome = h("p", { class: "muted centred", role: "status" });
   const copy = async () => {
     input.select();
     // Plain HTTP has no clipboard object.
@@ -91,7 +92,7 @@ export function linkToShare(label, url) {
       () => true,
       () => false,
     );
-    toast(t(copied || document.execCommand("copy") ? "share.copied" : "share.copyByHand"));
+    outcome.textContent = t(copied || document.execCommand("copy") ? "share.copied" : "share.copyByHand");
   };
   return h(
     "div",
@@ -99,6 +100,7 @@ export function linkToShare(label, url) {
     field(label, input),
     "share" in navigator && button(t("share.send"), () => navigator.share({ url }), "button primary"),
     button(t("share.copy"), copy, "share" in navigator ? "button" : "button primary"),
+    outcome,
   );
 }
 

@@ -48,7 +48,7 @@ export function showTable(title, tools, ...children) {
 /** A page under the fan of cards. @param {string} greeting @param {(Child | Child[])[]} children */
 export function showFront(greeting, ...children) {
   setTitle();
-  const fan = ["3S", "QH", "AD", "KC", "JS"].map((card) => face(card));
+  const fan = ["JC", "QH", "KS", "3H", "AD"].map((card) => face(card));
   const header = h(
     "header",
     { class: "hero cloth" },

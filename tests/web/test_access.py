@@ -1,0 +1,108 @@
+"""Keyboards, screen readers, languages and tastes."""
+
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import ok, play_out, seat_all
+from tests.support.tools import ROOT, need
+from tests.web.browsing import DESKTOP, PHONE
+from tests.web.decks import SWEEP
+
+_AXE = """async () => (await axe.run()).violations.map(
+    ({id, nodes}) => `${id}: ${nodes.map(({html, failureSummary}) => `${html} ${failureSummary}`)}`
+)"""
+_PLACEHOLDERS = """async (language) => {
+    const texts = (await import(new URL(`text/${language}.js`, document.querySelector("script").src)))[language];
+    const names = (text) => [...new Set(text.match(/{\\w+}/g))].sort();
+    return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, names(text)]));
+}"""
+
+
+@pytest.fixture(scope="module")
+def axe():
+    need("npm")
+    subprocess.run([ROOT / "tests/web/tooling/install.sh"], check=True, timeout=300)
+    return (ROOT / "tests/web/tooling/node_modules/axe-core/axe.min.js").read_text()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "viewport"), [("light", PHONE), ("dark", DESKTOP)], ids=["phone", "desktop"]
+)
+def test_axe_finds_nothing(phone, axe, ada, bo, cy, scheme, viewport):
+    playing = play_out([ada, bo, cy], seat_all([ada, bo, cy], format="deals"), moves=4)
+    finished = play_out([ada, bo], seat_all([ada, bo], race=True, dealer=1, decks=[SWEEP]))
+    waiting = ada.create()
+    seat_all([ada, bo], dealer=1)
+    tab = phone(ada, color_scheme=scheme, viewport=viewport).open()
+    tab.page.evaluate(axe)
+    found = {}
+
+    def audit(ready):
+        expect(tab.page.locator(ready).first).to_be_visible()
+        found[ready] = tab.page.evaluate(_AXE)
+
+    audit("section:has-text('Finished')")
+    screens = {
+        "new": "[name=turn]",
+        "account": ".profile",
+        "leaderboard": "text=are rated",
+        "rules": ".order",
+    }
+    screens |= {f"game/{waiting['id']}": ".chairs", f"game/{finished['id']}": ".ending"}
+    for route, ready in (screens | {f"replay/{finished['id']}": ".transport"}).items():
+        tab.open(route)
+        audit(ready)
+    for opener, ready in (("Check the shuffle", ".checks"), ("Settings", ".sample")):
+        tab.button(opener).click()
+        audit(ready)
+        tab.page.keyboard.press("Escape")
+    tab.open_game(playing)
+    audit("button.slot")
+    tab.button("Last trick").click()
+    audit(".trick-again")
+    tab.page.evaluate("localStorage.clear()")
+    tab.open()
+    audit("[autofocus]")
+    assert {screen: faults for screen, faults in found.items() if faults} == {}
+
+
+def test_a_keyboard_plays_a_screen_reader_follows_and_nothing_moves(phone, ada, bo):
+    game = seat_all([ada, bo], dealer=1, decks=[SWEEP])
+    tab = phone(ada)
+    tab.page.add_init_script("Element.prototype.animate = () => { throw new Error('It moved.'); }")
+    tab.open_game(game)
+    expect(tab.page.get_by_role("img", name="Stock: 34 cards. Trump: Two of hearts")).to_be_visible()
+    for key in ("ArrowRight", "ArrowRight"):
+        tab.page.keyboard.press(key)
+    expect(tab.button("Ace of diamonds, 11 points")).to_be_focused()
+    tab.page.keyboard.press("Enter")
+    ok(bo.move(bo.game(game, wait=30), "3D"))
+
+    said = tab.page.get_by_role("log").locator("p")
+    heard = ["Your turn", "You play the Ace of diamonds", "plays the Three of diamonds", "You take 21 points"]
+    expect(said).to_contain_text([*heard, "You draw the", "Your turn"])
+    expect(tab.playable.nth(1)).to_be_focused()
+    assert tab.page.evaluate("document.getAnimations().length") == 0
+    tab.page.keyboard.press("3")
+    assert bo.game(game, wait=30)["deal"]["trick"] == [{"seat": 0, "card": "AS"}]
+
+
+def test_the_language_is_the_browsers_and_the_suits_are_the_players(phone, ada, bo):
+    game = seat_all([ada, bo], dealer=1, decks=[SWEEP])
+    spanish = phone(ada, locale="es-MX").open_game(game)
+    expect(spanish.button("As de oros, 11 puntos")).to_be_visible()
+
+    tab = phone(ada, locale="it-CH").open_game(game)
+    expect(tab.page.locator("html")).to_have_attribute("lang", "it")
+    expect(tab.page.locator('.hand use[href="#italian-D"]').first).to_be_visible()
+    tab.button("Impostazioni").click()
+    for choice in ("Francesi", "Scuro", "English"):
+        tab.page.get_by_role("radio", name=choice).click()
+    tab.page.reload()
+    expect(tab.button("Ace of diamonds, 11 points").locator('use[href="#french-D"]').first).to_be_visible()
+    expect(tab.page.locator("html")).to_have_css("color-scheme", "dark")
+
+    english = tab.page.evaluate(_PLACEHOLDERS, "en")
+    assert tab.page.evaluate(_PLACEHOLDERS, "it") == tab.page.evaluate(_PLACEHOLDERS, "es") == english

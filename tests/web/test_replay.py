@@ -1,0 +1,68 @@
+"""The replay, and its check of the shuffle."""
+
+from playwright.sync_api import expect
+
+from tests.support.client import ok, play_out, seat_all
+
+_SCENES = """async (id) => {
+    const load = (path) => import(new URL(path, document.querySelector("script").src));
+    const api = new (await load("net/api.js")).Api(new AbortController().signal);
+    const frames = (await load("replay/frames.js")).framesOf(await api.record(id), await api.events(id, 0));
+    return frames.map(({scene}) => scene);
+}"""
+
+
+def test_the_replay_agrees_with_the_service_after_every_card(phone, ada, bo, cy):
+    players, seen = [ada, bo, cy], []
+    game = seat_all(players, format="running_total", target=1)
+    while game["status"] == "playing":
+        mover = players[game["turn"]["seat"]]
+        view = mover.game(game)
+        seen.append(view)
+        game = ok(mover.move(view))
+    tab = phone(ada).open(f"replay/{game['id']}")
+
+    scenes = [
+        scene for scene in tab.page.evaluate(_SCENES, game["id"]) if scene["trick"] and not scene["taken"]
+    ]
+    assert len(scenes) == len(seen)
+    for scene, before in zip(scenes, seen, strict=True):
+        played = scene["trick"][-1]
+        assert [played["card"], *scene["places"][played["seat"]]["hand"]] == before["you"]["hand"]
+        assert (scene["stock"], scene["dealer"]) == (before["deal"]["stock"], before["deal"]["dealer"])
+        for figure in ("points", "total", "wins"):
+            assert [place[figure] for place in scene["places"]] == [seat[figure] for seat in before["seats"]]
+
+    expect(tab.page.locator(".hand [data-card], .fan [data-card]")).to_have_count(9)
+    tab.button("Step forward").click()
+    assert tab.cards(".trick") == seen[1]["deal"]["played"]
+    tab.button("Step back").click()
+    assert tab.cards(".trick") == []
+    tab.button("To the end").click()
+    expect(tab.status).to_contain_text("win")
+
+
+def test_the_check_names_what_was_tampered_with(phone, ada, bo):
+    game = seat_all([ada, bo])
+    tab = phone(ada).open_game(game)
+    play_out([ada, bo], game)
+    record = ok(ada.get(f"/v1/games/{game['id']}/record"))
+    deck, shuffle = record["decks"][0], record["shuffle"]
+    served = {}
+    tab.page.route("**/record", lambda route: route.fulfill(json=record | served))
+
+    def failures(**forged):
+        served.clear()
+        served.update(forged)
+        tab.open("rules").open(f"replay/{game['id']}").button("Check the shuffle").click()
+        tab.sees("does not check out" if forged else "The shuffle checks out")
+        return " ".join(tab.page.locator(".checks li:not([data-passed])").all_inner_texts())
+
+    assert failures() == ""
+    swapped = failures(decks=[[deck[1], deck[0], *deck[2:]]])
+    assert (
+        "follows from the secret" in swapped and "had been dealt" in swapped and "fingerprint" not in swapped
+    )
+    other_secret = failures(shuffle=shuffle | {"secret": "00" * 32})
+    assert "matches its fingerprint" in other_secret and "this device saw" in other_secret
+    assert "The cut chose" in failures(dealer=1 - record["dealer"])
