@@ -3,6 +3,7 @@
 import resource
 import signal
 import time
+import traceback
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -48,17 +49,24 @@ def main(sections: tuple[str, ...], json_path: Path | None, **options: Any) -> N
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    figures = {}
+    figures, failed = {}, []
     with temporary_postgres() as postgres:
         stage = Stage(postgres, **options)
         for name in sections or SECTIONS:
             started = time.monotonic()
-            report = import_module(f"bench.speed.{name}").run(stage)
+            try:
+                report = import_module(f"bench.speed.{name}").run(stage)
+            except Exception:  # the other sections are still worth having
+                traceback.print_exc()
+                failed.append(name)
+                continue
             click.echo("\n\n".join([f"## {name} ({time.monotonic() - started:.0f} s)", *report.tables, ""]))
             figures[name] = report.figures
             if json_path:
                 flags = orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS
                 json_path.write_bytes(orjson.dumps(figures, lambda value: value._asdict(), flags))
+    if failed:
+        raise click.ClickException(f"These sections failed, as shown above: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

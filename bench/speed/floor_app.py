@@ -17,6 +17,8 @@ def create_app(settings: Settings, autocommit: bool) -> Any:
     from flask import Flask, request
 
     class Floor(Flask):
+        shedder = None
+
         def release_waiters(self) -> None:
             """The service's worker calls this, and `close`, when it stops."""
 
