@@ -8,7 +8,9 @@ from flask import Flask, Response
 
 from briscola.api import metrics, page, reference, spec
 from briscola.api.edge import Edge
+from briscola.api.gate import Gate
 from briscola.api.hub import Hub
+from briscola.api.shedding import Shedder
 from briscola.config import Settings
 from briscola.games.service import Service
 
@@ -34,7 +36,10 @@ class Application:
 
         self._service = Service(settings)
         self._hub = Hub(self._service)
-        self._edge = Edge(flask.wsgi_app, self._service, self._hub)
+        # One connection is left for the announcer and the sweep.
+        gate = Gate(max(1, settings.pool_size - 1), settings.queue_seconds)
+        self._edge = Edge(flask.wsgi_app, self._service, self._hub, gate)
+        self.shedder = Shedder(settings, gate)
         self._hub.start()
         gevent.spawn(self._sample_pool)
 

@@ -43,11 +43,9 @@ def common_headers(settings: Settings, origin: str | None) -> Headers:
 
 
 class Edge:
-    def __init__(self, inner: WsgiApp, service: Service, hub: Hub) -> None:
-        self._inner, self._service, self._hub = inner, service, hub
+    def __init__(self, inner: WsgiApp, service: Service, hub: Hub, gate: Gate) -> None:
+        self._inner, self._service, self._hub, self._gate = inner, service, hub, gate
         self._settings = service.settings
-        # One connection is left for the announcer and the sweep.
-        self._gate = Gate(max(1, self._settings.pool_size - 1), self._settings.queue_seconds)
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()

@@ -9,8 +9,12 @@ from gevent.event import Event
 
 from briscola.api.problems import unavailable
 
+TOO_BUSY = "The service is too busy"
+
 # A queue that has stood for its whole patience is overload, not a burst: waiting long in it helps nobody.
-_STANDING_SHARE = 0.1
+_OVERLOAD_SHARE = 0.1
+_ALWAYS_QUEUED = 32  # so many may wait whatever the pace, which is learnt only from a moving queue
+_PACE_WEIGHT = 0.02
 
 
 class Gate:
@@ -18,33 +22,55 @@ class Gate:
         self._free = places
         self._patience = patience
         self._queues: dict[str, deque[Event]] = {}  # in the order in which their turns come
-        self._queued_since = 0.0
+        self._queued = 0
+        self._queued_since = self._moved_at = 0.0
+        self._pace = 0.001  # seconds from one admission to the next, while there is a queue
+
+    def overloaded(self) -> bool:
+        """Whether the queue has stood for its whole patience, or would take that long to clear."""
+        if not self._queued:
+            return False
+        return max(time.monotonic() - self._queued_since, self._queued * self._pace) > self._patience
+
+    def has_room_for(self, caller: str) -> bool:
+        """Whether its turn can be expected in time. Each other caller goes once for each of its own."""
+        ahead = min((len(self._queues.get(caller, ())) + 1) * len(self._queues), self._queued)
+        stood = time.monotonic() - self._queued_since > self._patience
+        return ahead < _ALWAYS_QUEUED or ahead * self._pace < self._patience * (
+            _OVERLOAD_SHARE if stood else 1
+        )
 
     def enter(self, caller: str, admitted_before: bool = False) -> None:
         if self._free:
             self._free -= 1
             return
-        now = time.monotonic()
-        if not self._queues:
-            self._queued_since = now
-        standing = now - self._queued_since > self._patience and not admitted_before
+        if not self._queued:
+            self._queued_since = self._moved_at = time.monotonic()
+        if not (admitted_before or self.has_room_for(caller)):
+            raise unavailable(TOO_BUSY)
         turn = Event()
         queue = self._queues.setdefault(caller, deque())
         queue.append(turn)
-        turn.wait(self._patience * _STANDING_SHARE if standing else self._patience)
+        self._queued += 1
+        turn.wait(self._patience)
         if not turn.is_set():
             queue.remove(turn)
+            self._queued -= 1
             if not queue:
                 del self._queues[caller]
-            raise unavailable("The service is too busy")
+            raise unavailable(TOO_BUSY)
 
     def leave(self) -> None:
-        if not self._queues:
+        if not self._queued:
             self._free += 1
             return
+        now = time.monotonic()
+        self._pace += _PACE_WEIGHT * (now - self._moved_at - self._pace)
+        self._moved_at = now
         caller = next(iter(self._queues))
         queue = self._queues.pop(caller)
         queue.popleft().set()
+        self._queued -= 1
         if queue:
             self._queues[caller] = queue
 

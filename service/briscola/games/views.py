@@ -95,6 +95,7 @@ def _seat(table: Table, number: int, seen: engine.View | None, caller: Caller) -
         "points": seen.points[number] if seen else 0,
         "total": seen.totals[number] if seen else 0,
         "wins": seen.wins[number] if seen else 0,
+        **({"reserved": True} if seat.reserved_for and table.status == "waiting" else {}),
     }
 
 

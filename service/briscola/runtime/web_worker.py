@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any
 
 import gevent
-import gevent.socket
 from gevent.event import Event
 from gevent.pool import Pool
 from gevent.server import StreamServer
@@ -15,30 +14,21 @@ from gunicorn import util
 from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
 
+from briscola.runtime.client_socket import ClientSocket, new_turnstile
+
 log = logging.getLogger(__name__)
 
 MAX_LINE_BYTES = 8190
 MAX_HEADERS = 100
-_BYTES_A_TURN = 2048
 _UNREAD_MILLISECONDS = 60_000
 _LINGER = {"timeout": 1.0, "max_drain": 32 << 20}  # lets a client that is still sending read its refusal
-
-
-class _FairSocket(gevent.socket.socket):
-    """Gevent switches only when a read would block, so a client that never paused would have the whole process."""
-
-    __slots__ = ()
-
-    def recv(self, size: int, flags: int = 0) -> bytes:
-        self._wait(self._read_event)  # type: ignore[attr-defined]
-        return super().recv(min(size, _BYTES_A_TURN), flags)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
     alive: bool
 
     def run(self) -> None:
-        self._idle: set[socket.socket] = set()
+        self._idle: set[ClientSocket] = set()
         stopping = Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             gevent.signal_handler(number, stopping.set)
@@ -46,13 +36,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
         listener.setblocking(True)
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # cuts off a client that stops reading, or has vanished
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
-        connections = Pool(self.worker_connections)
+        connections, turnstile = Pool(self.worker_connections), new_turnstile()
 
         def accepted(client: socket.socket, address: Any) -> None:
             # One at a time spreads a few connections over the workers. A crowd must come in faster,
             # or it would queue in the kernel, where the gate can neither be fair to it nor refuse it.
             server.max_accept = min(1 + len(connections) // 8, 100)
-            self.handle(listener, client, address)
+            self.handle(listener, ClientSocket(client, address[0], self.wsgi.shedder, turnstile), address)
 
         server = StreamServer(listener, handle=accepted, spawn=connections)
         server.max_accept = 1
@@ -64,21 +54,21 @@ class Worker(GeventWorker):  # type: ignore[misc]
         server.close()
         for client in self._idle:
             with suppress(OSError):
-                client._sock.shutdown(socket.SHUT_RD)  # type: ignore[attr-defined]  # gevent's raises in the reader
+                client.stop_reading()
         self.wsgi.release_waiters()
         connections.join(self.cfg.graceful_timeout - 1)
         self.wsgi.close()
 
-    def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
-        client.__class__ = _FairSocket  # type: ignore[assignment]
+    def handle(self, listener: socket.socket, client: ClientSocket, address: Any) -> None:
         self._idle.add(client)
         try:
             super().handle(listener, client, address)
         finally:
             self._idle.discard(client)
 
-    def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
+    def handle_request(self, listener_name: Any, request: Any, client: ClientSocket, address: Any) -> None:
         self._idle.discard(client)
+        client.between_requests = False
         try:
             super().handle_request(listener_name, request, client, address)
         except StopIteration:
@@ -86,6 +76,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             raise
         if not self.alive:
             raise StopIteration
+        client.between_requests = True
         self._idle.add(client)
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:

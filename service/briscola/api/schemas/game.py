@@ -56,6 +56,9 @@ class Seat(_Chair):
     points = Integer(**about("Its points in this deal."))
     total = Integer(**about("Under `running_total`, its total before this deal. Otherwise 0."))
     wins = Integer(**about("The deals, or games of 61, that it has won."))
+    reserved = Boolean(
+        **optional("Present, and true, while a rematch keeps this seat for the person who had it.")
+    )
 
 
 class Play(Described):
