@@ -1,6 +1,6 @@
 """Look for a 5xx: stateful Schemathesis, then players of our own who spoil half of their requests.
 
-python -m bench.fuzz [--requests 100000] [--examples 50] [--seed 1]
+python -m bench.fuzz [--requests 100000] [--examples 25] [--scenarios 400] [--seed 1]
 """
 
 import argparse
@@ -127,17 +127,14 @@ def run_generators(server: Server, requests: int, seed: int, threads: int = 3) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--requests", type=int, default=100_000, help="from our own generators")
-    parser.add_argument("--examples", type=int, default=50, help="Schemathesis's, for each operation")
+    parser.add_argument("--examples", type=int, default=25, help="Schemathesis's, for each operation")
+    parser.add_argument("--scenarios", type=int, default=400, help="for its stateful phase")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with temporary_postgres() as postgres, fuzzed_server(new_database(postgres)) as server:
-        run = run_schemathesis(server, "examples,coverage,fuzzing,stateful", options.examples, options.seed)
-        print(
-            run.stdout,
-            run.stderr,
-            f"Schemathesis: {len(log_lines(server, message='request'))} requests",
-            flush=True,
-        )
+        phases = {"examples,coverage,fuzzing": options.examples, "stateful": options.scenarios}
+        runs = [run_schemathesis(server, names, count, options.seed) for names, count in phases.items()]
+        print(*(run.stdout + run.stderr for run in runs), flush=True)
         statuses, faults = run_generators(server, options.requests, options.seed)
         errors = log_lines(server, level="error")
     for name in sorted({name for name, _ in statuses}):
@@ -149,7 +146,7 @@ def main() -> None:
     print(*faults[:20], *errors[:20], sep="\n")
     print(f"Our generators: {statuses.total()} requests, {len(faults)} with a 5xx or no reply")
     print(f"Errors in the service's log: {len(errors)}")
-    sys.exit(bool(faults or errors or run.returncode))
+    sys.exit(bool(faults or errors or any(run.returncode for run in runs)))
 
 
 if __name__ == "__main__":
