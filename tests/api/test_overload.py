@@ -9,7 +9,7 @@ import httpx
 import psycopg
 import pytest
 
-from briscola.api.gate import Gate
+from briscola.api.gate import Gate, caller_of
 from briscola.api.shedding import Shedder
 from briscola.config import Settings
 from briscola.games.errors import Refusal
@@ -18,6 +18,7 @@ from tests.support.contract import check_reply
 from tests.support.servers import Server
 from tests.support.tools import eventually
 
+NOISY, QUIET = (caller_of(f"Bearer {token}", None, "127.0.0.1") for token in ("noisy", "quiet"))
 MOVE = b"PUT /v1/games/g_1/moves/1 HTTP/1.1\r\nAuthorization: Bearer noisy\r\nContent-Length: 2\r\n\r\n{}"
 
 
@@ -25,14 +26,14 @@ MOVE = b"PUT /v1/games/g_1/moves/1 HTTP/1.1\r\nAuthorization: Bearer noisy\r\nCo
 def crowded():
     """A gate whose one place is taken, with more of one caller's requests queued than it can serve in time."""
     gate, admitted = Gate(places=1, patience=30), []
-    gate.enter("Bearer noisy")
+    gate.enter(NOISY)
     gate._pace = 1.0
 
     def queue(caller):
         gate.enter(caller)
         admitted.append(caller)
 
-    queued = [gevent.spawn(queue, caller) for caller in ["Bearer noisy"] * 32 + ["Bearer quiet"]]
+    queued = [gevent.spawn(queue, caller) for caller in [NOISY] * 32 + [QUIET]]
     gevent.idle()
     yield gate, admitted
     gevent.killall(queued)
@@ -41,9 +42,17 @@ def crowded():
 def test_a_noisy_caller_is_refused_at_once_and_a_quiet_one_goes_next(crowded):
     gate, admitted = crowded
     with pytest.raises(Refusal, match="unavailable"):
-        gate.enter("Bearer noisy")
-    gate.leave(), gate.leave(), gevent.idle()
-    assert admitted == ["Bearer noisy", "Bearer quiet"]
+        gate.enter(NOISY)
+    gate.leave(NOISY), gate.leave(NOISY), gevent.idle()
+    assert admitted == [NOISY, QUIET]
+
+
+def test_one_caller_cannot_take_every_place():
+    gate = Gate(places=3, patience=0.01)
+    gate.enter(NOISY), gate.enter(NOISY)
+    with pytest.raises(Refusal, match="unavailable"):
+        gate.enter(NOISY)
+    gate.enter(QUIET)
 
 
 @pytest.mark.parametrize(

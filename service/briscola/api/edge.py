@@ -10,7 +10,7 @@ import gevent
 from briscola import telemetry
 from briscola.api import metrics, problems
 from briscola.api.call import Call
-from briscola.api.gate import Gate, Ticket
+from briscola.api.gate import Gate, Ticket, caller_of
 from briscola.api.hub import Hub
 from briscola.api.replies import Headers
 from briscola.config import Settings
@@ -49,7 +49,8 @@ class Edge:
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()
-        ticket = Ticket(self._gate, environ.get("HTTP_AUTHORIZATION") or environ.get("REMOTE_ADDR", ""))
+        names = environ.get("HTTP_AUTHORIZATION"), environ.get("HTTP_BRISCOLA_PLAYER")
+        ticket = Ticket(self._gate, caller_of(*names, environ.get("REMOTE_ADDR", "")))
         call = environ[CALL] = Call(self._service, self._hub, ticket, environ, new_request_id())
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:

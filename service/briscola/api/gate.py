@@ -15,12 +15,19 @@ TOO_BUSY = "The service is too busy"
 _OVERLOAD_SHARE = 0.1
 _ALWAYS_QUEUED = 32  # so many may wait whatever the pace, which is learnt only from a moving queue
 _PACE_WEIGHT = 0.02
+_PLACES_FOR_ONE = 2
+
+
+def caller_of(authorization: str | None, app_user: str | None, address: str) -> str:
+    """Who takes turns with whom. Each of an app's users is a caller."""
+    return f"{authorization} {app_user or ''}" if authorization else address
 
 
 class Gate:
     def __init__(self, places: int, patience: float) -> None:
         self._free = places
         self._patience = patience
+        self._held: dict[str, int] = {}
         self._queues: dict[str, deque[Event]] = {}  # in the order in which their turns come
         self._queued = 0
         self._queued_since = self._moved_at = 0.0
@@ -34,6 +41,8 @@ class Gate:
 
     def has_room_for(self, caller: str) -> bool:
         """Whether its turn can be expected in time. Each other caller goes once for each of its own."""
+        if self._has_place_for(caller):
+            return True
         ahead = min((len(self._queues.get(caller, ())) + 1) * len(self._queues), self._queued)
         stood = time.monotonic() - self._queued_since > self._patience
         return ahead < _ALWAYS_QUEUED or ahead * self._pace < self._patience * (
@@ -41,8 +50,8 @@ class Gate:
         )
 
     def enter(self, caller: str, admitted_before: bool = False) -> None:
-        if self._free:
-            self._free -= 1
+        if self._has_place_for(caller):
+            self._take_place(caller)
             return
         if not self._queued:
             self._queued_since = self._moved_at = time.monotonic()
@@ -60,14 +69,25 @@ class Gate:
                 del self._queues[caller]
             raise unavailable(TOO_BUSY)
 
-    def leave(self) -> None:
-        if not self._queued:
-            self._free += 1
-            return
+    def leave(self, caller: str) -> None:
+        self._free += 1
+        if (held := self._held.pop(caller)) > 1:
+            self._held[caller] = held - 1
+        if self._queued and (following := next(filter(self._has_place_for, self._queues), None)) is not None:
+            self._admit(following)
+
+    def _has_place_for(self, caller: str) -> bool:
+        return self._free > 0 and self._held.get(caller, 0) < _PLACES_FOR_ONE
+
+    def _take_place(self, caller: str) -> None:
+        self._free -= 1
+        self._held[caller] = self._held.get(caller, 0) + 1
+
+    def _admit(self, caller: str) -> None:
         now = time.monotonic()
         self._pace += _PACE_WEIGHT * (now - self._moved_at - self._pace)
         self._moved_at = now
-        caller = next(iter(self._queues))
+        self._take_place(caller)
         queue = self._queues.pop(caller)
         queue.popleft().set()
         self._queued -= 1
@@ -92,7 +112,7 @@ class Ticket:
     def leave(self) -> None:
         if self._inside:
             self._inside = False
-            self._gate.leave()
+            self._gate.leave(self._caller)
 
     @contextmanager
     def inside(self) -> Iterator[None]:
