@@ -72,7 +72,7 @@ def test_a_table_of_three_reaches_the_one_card_trick(phone, ada, bo, cy):
     assert [play["seat"] for play in ada.game(game)["deal"]["last_trick"]["cards"]] == [holder]
 
 
-def test_four_sit_clockwise_and_no_card_is_off_the_screen_or_hidden(phone, nobody, ada, bo, cy):
+def test_four_sit_clockwise_and_no_card_is_off_the_screen(phone, nobody, ada, bo, cy):
     players = [ada, bo, cy, nobody.sign_up("Di")]
     game = play_out(players, seat_all(players, dealer=1, turn_seconds=600), moves=3)
     tab = phone(bo).open_game(game)
@@ -98,6 +98,7 @@ def test_a_trick_stays_in_sight_then_flies_to_its_winner_and_can_be_seen_again(p
     tab.playable.first.click()
     expect(tab.status).to_contain_text("takes 21 points")
     assert tab.cards(".trick") == ["AC", "3C"]
+    assert tab.page.locator(".trick .card").first.bounding_box()["width"] > PHONE["width"] / 5
     expect(tab.page.locator(".trick [data-wins]")).to_have_attribute("data-card", "AC")
 
     tab.page.keyboard.press("Escape")

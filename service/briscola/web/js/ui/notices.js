@@ -13,6 +13,8 @@ export function toast(text) {
   toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS);
 }
 
+addEventListener("hashchange", () => toast(""));
+
 /** Say something to a screen reader alone. @param {string} text */
 export function narrate(text) {
   const log = byId("narration");
