@@ -85,19 +85,25 @@ def run(stage: Stage) -> Report:
         tables = clones.fresh_games(server, count + wakings, moves=1)
         others = games.open_games(server.port, games.games_for(peak / 2 * seconds))
 
-        memory = {"server, before": meter.megabytes(server.processes())}
+        memory = {"server MB, before": meter.megabytes(server.processes())}
         found = {}
         with Wire() as wire:
             crowd = Crowd(wire, server.port, tables)
             crowd.gather(count, peak / 3)
+            holding = meter.measure(server.processes, stage.database_processes, lambda: _hold(wire, seconds))
             for name, rates in phases.items():
                 loads = Load(wire, replica.port, tables), Load(wire, server.port, others)
                 found[name] = _phase(wire, crowd, loads, rates, seconds)
-            memory["server, with the waiters"] = meter.megabytes(server.processes())
-            memory["PostgreSQL"] = meter.megabytes(stage.database_processes())
+            memory["server MB, with the waiters"] = meter.megabytes(server.processes())
+            memory["PostgreSQL MB"] = meter.megabytes(stage.database_processes())
         games.check_stored(server.port, others)
 
-    each = (memory["server, with the waiters"] - memory["server, before"]) * 1000 / count
+    each = (memory["server MB, with the waiters"] - memory["server MB, before"]) * 1000 / count
+    costs = memory | {
+        "kB a waiter": each,
+        "server's CPU with no moves, % of a core": holding.server_us * holding.per_second / 1e4,
+        "PostgreSQL's": holding.database_us * holding.per_second / 1e4,
+    }
     columns = [
         "",
         "waking moves a second",
@@ -115,10 +121,15 @@ def run(stage: Stage) -> Report:
                 columns,
                 rows,
             ),
-            table("Memory in MB", [*memory, "kB a waiter"], [[*memory.values(), each]]),
+            table("What holding them costs", ["", "measured"], costs.items()),
         ],
-        {"waiters": count, "phases": found, "memory_mb": memory},
+        {"waiters": count, "phases": found, "costs": costs},
     )
+
+
+def _hold(wire: Wire, seconds: float) -> int:
+    wire.run_for(seconds)
+    return 1
 
 
 def _phase(
