@@ -82,7 +82,9 @@ class Original:
     def copies(self, count: int, players: int, moves: int = games.MOVES) -> list[Game]:
         """New copies, each with its next `moves` ready to send."""
         made: list[Game] = []
-        self.copy(count, players, lambda rows: made.extend(self.script(*row, moves) for row in rows))
+        self.copy(
+            count, players, lambda rows: made.extend(self.script(id, sitters, moves) for id, sitters in rows)
+        )
         return made
 
     def copy(self, count: int, players: int, on_batch: Callable[[list[Any]], None]) -> None:

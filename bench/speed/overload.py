@@ -28,7 +28,7 @@ def run(stage: Stage) -> Report:
     def middle(key: str) -> float:
         return median(each[key] for each in rounds)
 
-    rows: list[list[str | float]] = [
+    rows = [
         ["peak just before, moves a second", middle("peak")],
         ["arrivals a second", middle("peak") * TIMES_PEAK],
         ["moves a second that got through", middle("goodput")],

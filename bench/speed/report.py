@@ -1,5 +1,6 @@
 """Figures, and the Markdown tables that show them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Any, NamedTuple
@@ -7,17 +8,17 @@ from typing import Any, NamedTuple
 
 class Report(NamedTuple):
     tables: list[str]
-    figures: dict[str, Any]  # every round's own, for the JSON file
+    figures: dict[Any, Any]  # every round's own, for the JSON file
 
 
-def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
+def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [columns, ["---"] + ["---:"] * (len(columns) - 1)]
     lines += [[cell if isinstance(cell, str) else number(cell) for cell in row] for row in rows]
     return f"{title}:\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def number(value: float) -> str:
-    if value != value:
+    if math.isnan(value):
         return "none"
     return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 100 else f"{value:.1f}"
 

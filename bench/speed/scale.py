@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from bench.speed import chores, filling, games, meter
 from bench.speed.chores import Chore, Site
@@ -84,7 +83,7 @@ def _ratios(found: dict[str, list[Rounds]]) -> str:
     def column(rounds: Rounds, key: str) -> list[float]:
         return [each[key] for each in rounds]
 
-    rows: list[list[Any]] = [
+    rows = [
         [
             name,
             *(median(column(side, "cpu_us")) for side in (small, large)),
