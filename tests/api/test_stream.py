@@ -48,7 +48,7 @@ def test_a_quiet_stream_sends_comments(streaming, ada):
 
 
 def test_a_long_game_resumes_from_any_event(ada):
-    game = play_out([ada], ada.create(bots=["random"], format="deals", target=2))
+    game = play_out([ada], ada.create(bots=["random"], format="deals", target=3))
     events = ada.events(game)
     assert len(events) > 200
     for query, last_seen, start in [

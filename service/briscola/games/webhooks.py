@@ -36,8 +36,9 @@ def read_webhook(service: Service, credential: Credential) -> Json:
         webhook = webhooks.get(session, owner_id)
         if webhook is None:
             raise Refusal("not_found", "You have no webhook: PUT /v1/me/webhook sets one.")
-        recent = deliveries.recent(session, owner_id, _RECENT)
+        # Counted first, so that with none pending the list shows how each delivery ended.
         pending = deliveries.count_pending(session, owner_id)
+        recent = deliveries.recent(session, owner_id, _RECENT)
     attempted = [
         (delivery.attempted_at, delivery.error or "") for delivery in recent if delivery.attempted_at
     ]
