@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
+# The tests start many servers, and each would otherwise compile its modules afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint openapi lock bench
 
 run: $(VENV)/run.installed
