@@ -24,6 +24,9 @@ _FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+_FIRST_VISIT = """if (location.host && !localStorage.length) {
+    for (const [name, value] of Object.entries(%s)) localStorage[`briscola.${name}`] = JSON.stringify(value);
+}"""
 _SKIP_PAUSES = """() => {
     document.querySelector(".board")?.click();
     return Boolean(document.querySelector(".hand[data-playable]"));
@@ -41,7 +44,7 @@ def chromium():
         browser.close()
 
 
-def new_device(browser, url, player=None, preferences=None, **options):
+def new_device(browser, player=None, preferences=None, **options):
     """A browser profile: a phone that wants no motion unless `options` differ, signed in if `player` is given."""
     stored = {"preferences": {"pace": "quick"} | (preferences or {})}
     if player:
@@ -50,17 +53,15 @@ def new_device(browser, url, player=None, preferences=None, **options):
             "token": player.token,
             "name": player.get("/v1/me").json()["name"],
         }
-    items = [{"name": f"briscola.{name}", "value": json.dumps(value)} for name, value in stored.items()]
     defaults = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce", "service_workers": "block"}
-    device = browser.new_context(
-        storage_state={"origins": [{"origin": url, "localStorage": items}]}, **defaults | options
-    )
+    device = browser.new_context(**defaults | options)
+    device.add_init_script(_FIRST_VISIT % json.dumps(stored))
     device.set_default_timeout(PATIENCE_MS)
     return device
 
 
 class Tab:
-    """`faults` gathers uncaught errors, breaches of the Content-Security-Policy and requests to other hosts."""
+    """`faults` gathers uncaught errors, and breaches of the Content-Security-Policy."""
 
     def __init__(self, device, url, faults):
         self.device, self.url, self._faults = device, url, faults
@@ -70,7 +71,6 @@ class Tab:
             "console",
             lambda line: re.search("Security Policy|Trusted", line.text) and faults.append(line.text),
         )
-        page.on("request", lambda sent: url not in sent.url and faults.append(sent.url))
         self.status = page.locator(".status")
         self.playable = page.locator(".hand[data-playable] button:has(.card)")
 

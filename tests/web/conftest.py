@@ -16,7 +16,7 @@ def phone(browser, server):
     faults, devices = [], []
 
     def new_tab(player=None, url=server.url, **options):
-        devices.append(new_device(browser, url, player, **options))
+        devices.append(new_device(browser, player, **options))
         return Tab(devices[-1], url, faults)
 
     yield new_tab

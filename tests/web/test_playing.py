@@ -46,7 +46,8 @@ def test_two_browsers_finish_a_game_though_one_goes_offline(phone):
     host.sees("This device’s own randomness went into")
 
     guest.button("Rematch").click()
-    guest.heading("The table is set")
+    guest.sees("Seat kept")
+    expect(guest.page.get_by_label("Invite link")).to_be_hidden()
     host.page.go_back()
     host.button("Join the rematch").click()
     expect(guest.page.locator(".hand .card")).to_have_count(3)

@@ -23,14 +23,20 @@ export function showWaitingTable(api, first) {
     ? button(t("join.sit"), async () => sitDown(await api.join(code)), "button primary")
     : link(`#/join/${code}`, t("join.sit"), "button primary");
 
+  const invitation = h(
+    "div",
+    { class: "stack close" },
+    linkToShare(t("waiting.link"), invite?.url ?? ""),
+    h("p", {}, t("waiting.code"), " ", h("b", { class: "code" }, code)),
+  );
+
   const panel = h(
     "section",
     { class: "panel stack" },
     h("h2", {}, t(rules.visibility === "public" ? "waiting.public" : "waiting.private")),
     chairs,
     missing,
-    invite && you && linkToShare(t("waiting.link"), invite.url),
-    invite && you && h("p", {}, t("waiting.code"), " ", h("b", { class: "code" }, code)),
+    you && invitation,
     h("p", { class: "muted" }, rulesOf(rules)),
     you ? button(t("leave.table"), leave, "button quiet") : invite && take,
   );
@@ -40,10 +46,18 @@ export function showWaitingTable(api, first) {
   const draw = (game) => {
     refill(chairs, game.seats, () =>
       game.seats.map((sitter) =>
-        h("li", {}, avatar(sitter), h("span", { class: "name" }, seatName(game, sitter.seat))),
+        h(
+          "li",
+          {},
+          avatar(sitter),
+          h("span", { class: "name" }, sitter.reserved ? t("seat.kept") : seatName(game, sitter.seat)),
+        ),
       ),
     );
-    const n = game.seats.filter(({ player, bot }) => !player && !bot).length;
+    const empty = game.seats.filter(({ player, bot }) => !player && !bot);
+    // A rematch keeps its seats for those who played, and its invite is of no use to anyone else.
+    invitation.hidden = empty.every(({ reserved }) => reserved);
+    const n = empty.length;
     refill(missing, n, () => t("waiting.for", { n }));
   };
   draw(first);

@@ -131,6 +131,7 @@ export const en = {
 
   // At the table
   "seat.free": "Free seat",
+  "seat.kept": "Seat kept",
   "seat.number": "Player {n}",
   "seat.left": "left",
   dealer: "Dealer",

@@ -130,6 +130,7 @@ export const es = {
 
   // At the table
   "seat.free": "Sitio libre",
+  "seat.kept": "Sitio reservado",
   "seat.number": "Jugador {n}",
   "seat.left": "se fue",
   dealer: "Reparte",

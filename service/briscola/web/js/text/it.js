@@ -131,6 +131,7 @@ export const it = {
 
   // At the table
   "seat.free": "Posto libero",
+  "seat.kept": "Posto riservato",
   "seat.number": "Giocatore {n}",
   "seat.left": "fuori",
   dealer: "Mazziere",
