@@ -94,13 +94,13 @@ class Original:
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute("SET synchronous_commit = off; SET session_replication_role = replica")
             connection.execute(f"""
-                CREATE TEMP TABLE copies AS SELECT row_number() OVER (ORDER BY id) / {_BATCH} AS batch, * FROM (
+                CREATE TEMP TABLE copies AS SELECT (row_number() OVER (ORDER BY id) - 1) / {_BATCH} AS batch, * FROM (
                     SELECT {id_sql("g", "gen_random_uuid()")} AS id, ARRAY[{sitters}] AS players,
                            now() - random() * interval '365 days' AS created_at
                     FROM generate_series(0, {count * size - 1}, {size}) n) copies ORDER BY id;
                 CREATE INDEX ON copies (batch, id)""")
             inserts = [self._insert(connection, table) for table in ("games", "seats", "log")]
-            for batch in range(count // _BATCH + 1):
+            for batch in range((count - 1) // _BATCH + 1):
                 for insert in inserts:
                     connection.execute(insert, (batch,))
                 on_batch(

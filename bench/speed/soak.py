@@ -9,7 +9,7 @@ from bench.speed.wire import Wire, request
 from tests.support.servers import sql
 
 MINUTES = 20
-RATE = 100
+RATE = 50
 WAITERS = 200
 _SHOWN = (1, 2, 5, 10, 15, 20)
 _COLUMNS = [
