@@ -20,7 +20,8 @@ lint: $(VENV)/dev.installed
 	$(BIN)/lint-imports
 
 openapi: $(VENV)/run.installed
-	$(BIN)/briscola openapi > openapi/openapi.json
+	$(BIN)/briscola openapi > $(VENV)/openapi.json
+	mv $(VENV)/openapi.json openapi/openapi.json
 
 bench: $(VENV)/dev.installed
 	$(BIN)/python -m bench.speed $(ARGS)

@@ -15,7 +15,7 @@ _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 def write_line(level: str, message: str, fields: dict[str, Any]) -> None:
     line = {"at": datetime.now(UTC), "level": level, "message": message, **fields}
-    with suppress(OSError):  # a closed or full log must not fail a move
+    with suppress(OSError):  # a closed log, or a full disk, must not fail a move
         os.write(2, orjson.dumps(line, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE))
 
 

@@ -98,3 +98,8 @@ def test_an_opponent_never_learns_the_apps_id_for_its_user(app, bo):
         seen = [bo.get(f"/v1/games/{game['id']}{route}").text for route in ("", "/events", "/record")]
         seen += [bo.get(f"/v1/players/{id_of(user)}").text, receiver.expect("game.finished")[0].body.decode()]
     assert not any("555 0100" in text for text in seen)
+
+
+def test_signing_up_an_apps_user_is_refused_rather_than_making_a_stranger(app):
+    problem = refused(app.acting_for("new").post("/v1/players", {"name": "Ada"}), "invalid_request")
+    assert problem["errors"][0]["parameter"] == "Briscola-Player"

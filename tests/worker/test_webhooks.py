@@ -87,17 +87,40 @@ def test_a_failed_delivery_says_why_and_comes_back_with_growing_gaps_until_it_is
     assert [post.id for post in receiver.posts if post.verified(secret)] == [last["id"]] * (len(gaps) + 1)
 
 
-def test_a_new_url_is_sent_what_is_pending_at_once(server, receiver, ada, bo):
+@pytest.mark.parametrize("change", ["", "/mended"])
+def test_setting_the_webhook_again_sends_what_is_pending_at_once(server, receiver, ada, bo, change):
     receiver.answer = 404
     receiver.subscribe(ada)
     seat_all([ada, bo], dealer=0)
     last = attempted(ada, 1)
     sql(server.database_url, "UPDATE deliveries SET due_at = now() + '1 day' WHERE id = %s", last["id"])
     receiver.answer = 200
-    ok(ada.put("/v1/me/webhook", {"url": receiver.url + "/mended"}))
+    ok(ada.put("/v1/me/webhook", {"url": receiver.url + change}))
     webhook = settled(ada)
     assert (webhook["status"], webhook["last_error"]) == ("active", None)
-    assert (receiver.posts[-1].id, receiver.posts[-1].path) == (last["id"], "/hook/mended")
+    assert (receiver.posts[-1].id, receiver.posts[-1].path) == (last["id"], "/hook" + change)
+
+
+def test_a_cancelled_table_tells_its_guests_but_not_its_creator(receiver, ada, bo):
+    receiver.subscribe(ada)
+    ada.leave(ada.create())
+    game = bo.create(seats=3)
+    ada.join(game)
+    bo.leave(game)
+    receiver.expect("game.cancelled")
+    assert len(settled(ada)["deliveries"]) == 1 and receiver.posts[0].notice["data"]["game_id"] == game["id"]
+
+
+def test_the_backlog_of_a_failing_receiver_is_set_aside_unsent(server, receiver, ada):
+    receiver.answer = lambda _: receiver.closed.wait(1) or 500
+    receiver.subscribe(ada)
+    backlog = """
+        INSERT INTO deliveries (id, owner_id, type, body, due_at)
+        SELECT %s || n, %s, 'game.started', '{}', now() - interval '1 hour' FROM generate_series(1, 1000) n"""
+    sql(server.database_url, backlog, ada.id, ada.id)
+    due = "SELECT 1 FROM deliveries WHERE owner_id = %s AND due_at <= now()"
+    eventually(lambda: not sql(server.database_url, due, ada.id))
+    assert report(ada)["pending"] == 1000 and len(receiver.posts) < 200
 
 
 def test_410_disables_the_webhook_until_it_is_set_again(receiver, ada, bo):

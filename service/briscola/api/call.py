@@ -11,7 +11,7 @@ import orjson
 from flask import Response
 
 from briscola.api import cursors
-from briscola.api.gate import Ticket
+from briscola.api.gate import Gate, Ticket, caller_of
 from briscola.api.hub import Hub
 from briscola.api.parsing import read_header
 from briscola.api.replies import NO_STORE, Final
@@ -31,8 +31,10 @@ _NOTHING: Mapping[str, Any] = {}
 class Call:
     __slots__ = ("body", "environ", "hub", "id", "maybe", "query", "raw_body", "route", "service", "ticket")
 
-    def __init__(self, service: Service, hub: Hub, ticket: Ticket, environ: dict[str, Any], id: str) -> None:
-        self.service, self.hub, self.ticket, self.environ, self.id = service, hub, ticket, environ, id
+    def __init__(self, service: Service, hub: Hub, gate: Gate, environ: dict[str, Any], id: str) -> None:
+        self.service, self.hub, self.environ, self.id = service, hub, environ, id
+        authorization, app_user = environ.get("HTTP_AUTHORIZATION"), environ.get("HTTP_BRISCOLA_PLAYER")
+        self.ticket = Ticket(gate, caller_of(authorization, app_user, "" if authorization else self.address))
         self.route = "other"  # the route's pattern: a real path can hold anything, so it is never logged
         self.raw_body = b""
         self.maybe: Credential | None = None  # the credential, if one was sent

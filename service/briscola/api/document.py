@@ -15,7 +15,8 @@ INTRODUCTION = """\
 Briscola for two, three or four players, each for themselves.
 
 1. **Every call about a game returns the same thing:** the game as the caller may see it.
-2. **Every write is safe to repeat.** If a reply is lost, send the request again.
+2. **Every write is safe to repeat.** If a reply is lost, send the request again; to open a game, with
+   the same `Idempotency-Key`.
 3. **No client needs a standing connection.** Add `?wait=25` and the reply comes when it is your turn.
 
 Start with `POST /v1/players`, then `POST /v1/games`, then `PUT /v1/games/{id}/moves/{n}`.

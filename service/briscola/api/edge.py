@@ -10,7 +10,7 @@ import gevent
 from briscola import telemetry
 from briscola.api import metrics, problems
 from briscola.api.call import Call
-from briscola.api.gate import Gate, Ticket, caller_of
+from briscola.api.gate import Gate
 from briscola.api.hub import Hub
 from briscola.api.replies import Headers
 from briscola.config import Settings
@@ -49,9 +49,7 @@ class Edge:
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()
-        names = environ.get("HTTP_AUTHORIZATION"), environ.get("HTTP_BRISCOLA_PLAYER")
-        ticket = Ticket(self._gate, caller_of(*names, environ.get("REMOTE_ADDR", "")))
-        call = environ[CALL] = Call(self._service, self._hub, ticket, environ, new_request_id())
+        call = environ[CALL] = Call(self._service, self._hub, self._gate, environ, new_request_id())
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
             waits, seconds = bool(call.query.get("wait")), time.perf_counter() - started
@@ -70,12 +68,12 @@ class Edge:
             return problems.render(refusal)(environ, start)
         try:
             if environ["PATH_INFO"].startswith("/v1/"):
-                ticket.enter()
+                call.ticket.enter()
             return self._inner(environ, start)
         except Refusal as refusal:
             return problems.render(refusal)(environ, start)
         finally:
-            ticket.leave()
+            call.ticket.leave()
 
     def _read_body(self, environ: dict[str, Any]) -> bytes:
         """All of it, before the request takes a place at the gate, so that a slow sender holds up nobody."""

@@ -20,7 +20,7 @@ _PLACES_FOR_ONE = 2
 
 def caller_of(authorization: str | None, app_user: str | None, address: str) -> str:
     """Who takes turns with whom. Each of an app's users is a caller."""
-    return f"{authorization} {app_user or ''}" if authorization else address
+    return f"{words[-1]} {app_user or ''}" if (words := (authorization or "").split()) else address
 
 
 class Gate:

@@ -33,6 +33,8 @@ class Shedder:
         headers = {name.lower(): value.decode("latin-1") for name, value in found}
         if len(headers) != len(found) or headers.get(b"content-length", "0") != str(len(body)):
             return None
+        if self._settings.trusted_proxies and b"authorization" not in headers:
+            return None  # who is calling takes more reading than this does
         if self._gate.has_room_for(
             caller_of(headers.get(b"authorization"), headers.get(b"briscola-player"), address)
         ):

@@ -16,11 +16,11 @@ from briscola.games.views import Json
 from briscola.store.callers import Caller
 from briscola.store.database import Unavailable
 from briscola.store.news import News
+from briscola.store.table import OVER
 
 T = TypeVar("T")
 
 STREAM_BATCH = 200
-_OVER = ("finished", "cancelled")
 
 
 def for_turn(call: Call, game_id: str, first: Callable[[], tuple[Json, Glance]] | None = None) -> Json:
@@ -30,7 +30,7 @@ def for_turn(call: Call, game_id: str, first: Callable[[], tuple[Json, Glance]] 
         return glance.over or bool(game["you"] and game["you"]["your_turn"])
 
     def concerns(glance: Glance, news: News) -> bool:
-        return news.status in _OVER or news.turn_player_id == glance.caller.player_id
+        return news.status in OVER or news.turn_player_id == glance.caller.player_id
 
     return _hold(
         call, game_id, lambda: reading.read_game(call.service, call.maybe, game_id), ready, concerns, first
@@ -92,8 +92,13 @@ def _hold(
                 waking = watch.sleep(_nap(call, glance, left), wakes, call.client)
                 if waking == "stop" and not (watch.latest and watch.latest.version > glance.version):
                     break  # nothing has changed, and thousands may be leaving at once
-                call.ticket.enter()
-                result, glance = read()
+                try:
+                    call.ticket.enter()
+                    result, glance = read()
+                except (Refusal, Unavailable):
+                    if not first:
+                        raise
+                    break  # the move is made, and no error may hide that
         return result
 
 
@@ -101,7 +106,7 @@ def _events(call: Call, game_id: str, after: int, holder: str) -> Iterator[bytes
     heartbeat = call.service.settings.heartbeat_seconds
 
     def is_new(news: News) -> bool:
-        return news.version > after or news.status in _OVER
+        return news.version > after or news.status in OVER
 
     # On an error the stream just ends: the client resumes, and is then told what is wrong.
     with call.hub.watch(game_id) as watch, call.hub.place(holder), suppress(Refusal, Unavailable):

@@ -4,11 +4,15 @@ from typing import Any
 
 import click
 
+from briscola.config import Settings
+
 
 def _run(action: str, *arguments: Any) -> Any:
     from briscola.games import apps
     from briscola.runtime.database import service_for_a_command
 
+    if not (settings := Settings.from_env()).database_url:
+        click.echo(f"Using the private database in {settings.data_dir}.", err=True)
     with service_for_a_command() as service:
         return getattr(apps, action)(service, *arguments)
 

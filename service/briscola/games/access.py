@@ -31,7 +31,10 @@ def player_id_of(caller: Caller) -> str:
     if caller.player_id:
         return caller.player_id
     if caller.app_id:
-        detail = "An app makes this call for one of its users: name the user in this header."
+        detail = (
+            "An app makes this call for one of its users: name the user in this header. "
+            "The key alone can read games, its inbox (?turn=me) and its webhook."
+        )
         raise invalid({"parameter": APP_USER_HEADER, "detail": detail})
     raise unauthenticated()
 
@@ -72,7 +75,7 @@ def may_read(table: Table, caller: Caller) -> bool:
 
 
 def may_join(table: Table, caller: Caller) -> bool:
-    """Strangers meet only within a pool. An invite among friends may cross it, but never between two apps."""
+    """Strangers meet only within a pool. An invite may cross it, except from one app to another."""
     if table.options.visibility == "public":
         return table.setup.pool == caller.pool
     return not _from_another_app(table, caller)
@@ -92,6 +95,9 @@ def _from_another_app(table: Table, caller: Caller) -> bool:
 
 def _admit(service: Service, session: Session, credential: Credential, caller: Caller | None) -> Caller:
     """Refuse an unknown credential, and create an app's user on first use."""
+    if caller is None and credential.is_app_key:
+        detail = "This app key is unknown or revoked. `briscola apps list`, on this service's database, shows its apps."
+        raise Refusal("unauthenticated", detail)
     if caller is None:
         raise unauthenticated()
     if caller.player_id or credential.app_user is None:

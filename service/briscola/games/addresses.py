@@ -23,7 +23,10 @@ def read_url(url: str, allow_private: bool) -> Target:
     """Raises ValueError, with the cure. A name is judged later, by `check_address`, at each send."""
     try:
         parts = urlsplit(url)
-        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        name = parts.hostname or ""
+        if len(name) > 253 or max(map(len, name.split("."))) > 63:  # encoding a long label takes seconds
+            raise ValueError
+        host, port = name.encode("idna").decode(), parts.port
     except ValueError:
         raise ValueError("This cannot be read as a URL: check its host and its port.") from None
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")

@@ -44,7 +44,7 @@ def change(
 
 def keep_on_offer(settings: Settings, session: Session, table: Table, player_id: str | None) -> None:
     """A sign of life from a public table's creator keeps it in the lobby, or puts it back."""
-    if table.status == "waiting" and table.listed and player_id == table.setup.host_id:
+    if table.offered_by(player_id):
         lobby.offer(session, table, timedelta(seconds=settings.lobby_fresh_seconds))
 
 

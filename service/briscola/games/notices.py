@@ -29,6 +29,8 @@ def _occasions(before: Table, after: Table, actor_id: str | None) -> Iterator[tu
             yield "game.deadline_near", in_turn
     if after.status == "finished" and before.status != "finished":
         yield from (("game.finished", player_id) for player_id in after.player_ids)
+    if after.status == "cancelled" and before.status != "cancelled":
+        yield from (("game.cancelled", player_id) for player_id in after.player_ids if player_id != actor_id)
     if after.rematch_id and not before.rematch_id:
         for player_id in after.player_ids:
             if player_id != actor_id and after.active_seat_of(player_id) is not None:

@@ -11,7 +11,7 @@ from briscola.games.views import Json, event_view, game_view
 from briscola.store import history, news, seats
 from briscola.store.callers import Caller, Credential
 from briscola.store.games import NO_DEADLINE
-from briscola.store.table import Status, Table
+from briscola.store.table import OVER, Status, Table
 
 
 class Glance(NamedTuple):
@@ -80,5 +80,4 @@ def catch_up(service: Service, topics: Collection[str]) -> list[news.News]:
 
 
 def glance_at(table: Table, caller: Caller) -> Glance:
-    hosting = table.status == "waiting" and table.listed and caller.player_id == table.setup.host_id
-    return Glance(caller, table.version, table.status in ("finished", "cancelled"), hosting)
+    return Glance(caller, table.version, table.status in OVER, table.offered_by(caller.player_id))

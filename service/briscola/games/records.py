@@ -14,7 +14,9 @@ def read_record(service: Service, credential: Credential | None, game_id: str) -
     with service.db.session() as session:
         caller, table = access.open_game(service, session, credential, game_id)
         if table.status != "finished":
-            raise Refusal("not_finished", f"This game is {table.status}: only a finished one has a record.")
+            raise Refusal(
+                "not_finished", f"Only a finished game has a record, and this one's status is {table.status}."
+            )
         log = history.between(session, table.id, 0, table.version)
 
     game, options, shown = turns.game_of(table), table.options, game_view(table, caller)

@@ -17,7 +17,9 @@ def ask_for_rematch(service: Service, credential: Credential, game_id: str, entr
         caller, old = access.open_game(service, session, credential, game_id)
         seat = access.seat_for_acting(old, caller)
         if old.status != "finished":
-            raise Refusal("not_finished", f"This game is {old.status}: a rematch follows a finished one.")
+            raise Refusal(
+                "not_finished", f"A rematch follows a finished game, and this one's status is {old.status}."
+            )
         new_id = ids.new_id("g")
 
         def offer(table: Table) -> turns.Step | None:

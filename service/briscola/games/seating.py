@@ -170,7 +170,7 @@ def get_up(settings: Settings, session: Session, table: Table, player_id: str) -
             SeatLeft(seat, "left"),
         )
 
-    return change(settings, session, table, decide)[0]
+    return change(settings, session, table, decide, player_id)[0]
 
 
 def cancel(table: Table) -> turns.Step:

@@ -67,7 +67,7 @@ def player_view(table: Table, player_id: str | None, caller: Caller) -> Json | N
         return None
     person = table.people[player_id]
     shown = {"id": player_id, "name": person.name}
-    # An app's ids for its users are shown to the app's key alone.
+    # An app's id for a user is never shown to the others at the table.
     if person.app_user and person.app_id == caller.app_id and caller.token_id is None:
         shown["app_user"] = person.app_user
     return shown

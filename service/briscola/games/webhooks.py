@@ -23,10 +23,8 @@ def set_webhook(service: Service, credential: Credential, url: str) -> Json:
             raise invalid({"pointer": "#/url", "detail": str(error)}) from None
         secret = SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
         with session.transaction():
-            before = webhooks.get(session, owner_id)
             webhook = webhooks.put(session, owner_id, url, secret)
-            if before and before.url != url:
-                deliveries.retry_now(session, owner_id)
+            deliveries.retry_now(session, owner_id)
     return {"url": webhook.url, "secret": webhook.secret}
 
 

@@ -36,6 +36,8 @@ _PLAN_ONCE = """
     SET plan_cache_mode = force_generic_plan; SET jit = off; SET max_parallel_workers_per_gather = 0;
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 """
+# A backend that waits for a lock does not notice that we have timed out and gone, and such would pile up.
+_GIVE_UP_ON_LOCKS = "SET lock_timeout = '4s'"
 _OUTAGES = (
     psycopg.OperationalError,
     psycopg.InterfaceError,
@@ -91,6 +93,7 @@ def _open_wire(url: str) -> Wire:
     if is_pooled(connection):
         return Wire(connection)  # the next statement may run on another connection, so nothing can be kept
     connection.execute(_PLAN_ONCE)
+    connection.execute(_GIVE_UP_ON_LOCKS)
     return Wire(connection, prepare=True)
 
 
@@ -157,6 +160,9 @@ class Database:
             session = Session(wire)
             try:
                 yield session
+            except psycopg.errors.ReadOnlySqlTransaction:
+                wire.close()  # it may be to a standby, and would stay so after a failover
+                raise
             finally:
                 self._pool.give_back(wire)
                 self._announcer.add(session.announcements)

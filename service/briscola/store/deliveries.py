@@ -58,8 +58,14 @@ _RECORD = Query("""
 """)
 _RETRY_NOW = Query("""
     UPDATE deliveries SET due_at = now() WHERE id IN (
-        SELECT id FROM deliveries WHERE owner_id = :owner_id AND due_at > now() AND attempts > 0
+        SELECT id FROM deliveries WHERE owner_id = :owner_id AND due_at > now()
+            AND (attempts > 0 OR error IS NOT NULL)
         FOR UPDATE SKIP LOCKED)
+""")
+_SET_ASIDE = Query("""
+    UPDATE deliveries SET due_at = now() + :pause, error = :error WHERE id = ANY(ARRAY(
+        SELECT id FROM deliveries WHERE due_at <= now() AND owner_id = :owner_id
+        ORDER BY due_at LIMIT 2000 FOR UPDATE SKIP LOCKED))
 """)
 _RECENT = Query("""
     SELECT id, type, attempts, created_at, attempted_at, due_at, http_status, error
@@ -89,6 +95,11 @@ def record(
         error=error,
         retry_in=retry_in,
     )
+
+
+def set_aside(session: Session, owner_id: str, pause: timedelta, error: str) -> None:
+    """Postpone a batch of an owner's due deliveries, which every claim would otherwise have to walk past."""
+    session.run(_SET_ASIDE, owner_id=owner_id, pause=pause, error=error)
 
 
 def retry_now(session: Session, owner_id: str) -> None:

@@ -28,7 +28,6 @@ _ADD = Query(
     insert(players)
     .values(named("id", "name", "app_id", "app_user", "pool"))
     .on_conflict_do_nothing(index_elements=["app_id", "app_user"])
-    .returning(*_COLUMNS)
 )
 _GET = Query(select(*_COLUMNS).where(_THIS_ONE))
 _RENAME = Query(update(players).where(_THIS_ONE).values(named("name")))
@@ -47,10 +46,9 @@ _ERASE = Query("""
 
 def add(
     session: Session, player_id: str, name: str, app_id: str | None, app_user: str | None, pool: str
-) -> Player | None:
-    """None if the app already has this user."""
-    row = session.one(_ADD, id=player_id, name=name, app_id=app_id, app_user=app_user, pool=pool)
-    return None if row is None else Player(*row)
+) -> None:
+    """Does nothing if the app has this user already."""
+    session.run(_ADD, id=player_id, name=name, app_id=app_id, app_user=app_user, pool=pool)
 
 
 def get(session: Session, player_id: str) -> Player | None:

@@ -20,7 +20,7 @@ def _old_rows(table: str, column: str, condition: str = "TRUE") -> Query:
 
 _CHORES = (
     (_old_rows("idempotency_keys", "created_at"), idempotency.KEPT_FOR),
-    (_old_rows("deliveries", "created_at", "due_at IS NULL"), DELIVERIES_KEPT_FOR),
+    (_old_rows("deliveries", "created_at", "(due_at IS NULL OR error IS NOT NULL)"), DELIVERIES_KEPT_FOR),
     (_old_rows("lobby", "fresh_until"), timedelta()),
     (_old_rows("allowances", "full_at"), timedelta()),
 )

@@ -82,7 +82,7 @@ tokens = Table(
     Index("tokens_by_player", "player_id", "created_at", "id"),
 )
 
-# No column that an ordinary move changes is indexed, so PostgreSQL updates the row within its page.
+# A move between two tokens changes no indexed column, so PostgreSQL updates the row within its page.
 # That is why `deadline` is found through `wake_at`, and a player's inbox through `seats`.
 games = Table(
     "games",

@@ -8,6 +8,7 @@ from briscola.engine import Card, Game, Rules, Shuffle
 from briscola.engine.shuffle import salt_of
 
 Status = Literal["waiting", "playing", "finished", "cancelled"]
+OVER: tuple[Status, ...] = ("finished", "cancelled")
 Visibility = Literal["private", "public"]
 OnTimeout = Literal["autoplay", "forfeit"]
 
@@ -110,6 +111,10 @@ class Table(NamedTuple):
                 if seat.player_id == player_id:
                     return number
         return None
+
+    def offered_by(self, player_id: str | None) -> bool:
+        """Whether this is a table for the lobby, which this player's presence keeps there."""
+        return self.status == "waiting" and self.listed and player_id == self.setup.host_id
 
     def seat_kept_for(self, player_id: str) -> int | None:
         return next(

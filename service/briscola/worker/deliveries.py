@@ -19,6 +19,8 @@ _IN_FLIGHT = 800
 _FOR_ONE_OWNER = 8  # so that a slow receiver fills only its own share
 _LEASE_MARGIN = 5.0
 _GONE = 410
+_BEHIND = timedelta(minutes=1)
+_SET_ASIDE = "Not sent yet, because the receiver is failing and has fallen behind."
 
 
 class Courier:
@@ -61,3 +63,5 @@ class Courier:
             deliveries.record(session, delivery, status, error, GAPS[delivery.attempts] if again else None)
             if status == _GONE and delivery.url:
                 webhooks.disable(session, delivery.owner_id, delivery.url)
+            elif again and delivery.late > _BEHIND and self._in_flight[delivery.owner_id] >= _FOR_ONE_OWNER:
+                deliveries.set_aside(session, delivery.owner_id, GAPS[1], _SET_ASIDE)

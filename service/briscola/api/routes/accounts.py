@@ -7,7 +7,8 @@ from briscola.api.document import Reply
 from briscola.api.resource import Resource
 from briscola.api.schemas.accounts import Account, IssuedToken, SignedUp, TokenList
 from briscola.api.schemas.requests import AccountChange, NewPlayer, NewToken, PageQuery
-from briscola.games import accounts
+from briscola.games import access, accounts
+from briscola.games.errors import invalid
 
 resource = Resource("accounts", "Signing up, your name, and your devices.")
 
@@ -28,6 +29,9 @@ def create_player(call: Call) -> Response:
     A name is all that it takes. The token is the account's only key, and is shown only now. If the reply
     is lost, sign up again: an unused account does no harm.
     """
+    if "HTTP_BRISCOLA_PLAYER" in call.environ:
+        detail = "An app's users need no sign-up: name one on any other call, and set their name with PATCH /v1/me."
+        raise invalid({"parameter": access.APP_USER_HEADER, "detail": detail})
     player = accounts.sign_up(call.service, call.body["name"], call.address)
     return call.reply(player, 201, ("Location", f"/v1/players/{player['id']}"))
 
@@ -55,7 +59,8 @@ def delete_me(call: Call) -> Response:
     """Erase your account
 
     Leaves all of your games, and erases your name, tokens and webhook. Opponents keep their games, in
-    which you show as "Deleted player". A repeat gets 401, which means that it is done.
+    which you show as "Deleted player". A repeat gets 401, which means that it is done. An app's user
+    starts a new account with the next call that names them.
     """
     accounts.erase_account(call.service, call.credential)
     return call.reply_nothing()

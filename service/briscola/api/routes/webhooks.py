@@ -32,8 +32,9 @@ def set_webhook(call: Call) -> Response:
     """Set your webhook
 
     It is told when a game starts, when it is your turn, when your time is nearly up, when a game
-    finishes, and of a rematch. An app key with no `Briscola-Player` sets one for all of its users.
-    Repeating the call keeps the secret, and turns a disabled webhook on again.
+    finishes or is cancelled, and of a rematch. An app key with no `Briscola-Player` sets one for all of its
+    users. Repeating the call keeps the secret, turns a disabled webhook on again, and sends what is pending
+    at once.
     """
     return call.reply(webhooks.set_webhook(call.service, call.credential, call.body["url"]))
 

@@ -37,7 +37,14 @@ WORDS: dict[str, tuple[str, Sequence[str]]] = {
     "DeliveryStatus": ("`failed` means given up.", ("pending", "delivered", "failed")),
     "NoticeType": (
         "What a webhook delivery is about.",
-        ("game.started", "game.your_turn", "game.deadline_near", "game.finished", "game.rematch_offered"),
+        (
+            "game.started",
+            "game.your_turn",
+            "game.deadline_near",
+            "game.finished",
+            "game.cancelled",
+            "game.rematch_offered",
+        ),
     ),
     "ProblemCode": ("What went wrong. `/problems/{code}` explains each.", tuple(KINDS)),
 }
@@ -145,7 +152,7 @@ class Seconds(fields.Float):
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> float:
         if (
-            re.fullmatch(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)([eE]-[0-9]+)?\s*", value)
+            re.fullmatch(r"\s*([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE]-[0-9]+)?\s*", value)
             and float(value) <= self._most
         ):
             return float(value)
