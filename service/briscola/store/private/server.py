@@ -96,10 +96,13 @@ class PrivatePostgres:
                 self._launch(sockets)
                 launched = True
             elif not self._alive() or time.monotonic() > give_up:
-                raise SetupError(
-                    f"The private PostgreSQL did not start: see {self.folder / 'postgresql.log'}."
-                )
+                raise self._failure("did not start")
             time.sleep(0.03)
+
+    def _failure(self, what: str) -> SetupError:
+        log = self.folder / "postgresql.log"
+        last_words = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
+        return SetupError(f"The private PostgreSQL {what}: {log} ends with {last_words[:200]!r}.")
 
     def _launch(self, sockets: Path) -> None:
         marker = self._cluster / "PG_VERSION"
@@ -124,9 +127,7 @@ class PrivatePostgres:
         self._hand_over(unfinished)
         options = [f"--username={_USER}", "--auth=trust", "--encoding=UTF8", "--locale=C", "--data-checksums"]
         if self._spawn(programs / "initdb", unfinished, options).wait() != 0:
-            raise SetupError(
-                f"The private PostgreSQL could not be set up: see {self.folder / 'postgresql.log'}."
-            )
+            raise self._failure("could not be set up")
         unfinished.rename(self._cluster)
 
     def _spawn(
