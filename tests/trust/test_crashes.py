@@ -46,8 +46,8 @@ def test_a_restart_of_one_part_after_another_fails_no_retried_request(cluster, r
 def test_the_checker_catches_a_service_that_answers_before_the_commit(database_url, receiver):
     with DatabaseProxy(database_url) as link, Server(link.url, program=EARLY_ANSWERS, **SETTINGS) as server:
         with Workload([server.url], database_url, receiver, SEED, pause=0.3) as workload:
-            for _ in range(10):
-                workload.await_moves(2)
+            for _ in range(20):
+                workload.await_moves(1)
                 link.cut()
             workload.abandon()
         lost = checks.acknowledged_moves(
