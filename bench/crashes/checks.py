@@ -111,7 +111,7 @@ def webhooks(evidence: Evidence) -> Iterator[str]:
         for kind, player_id, version in _notices(story)
         if player_id in evidence.history.notified
     }
-    # These two leave no trace in the events of whom they concern, so the queue vouches for them.
+    # The events do not say whom these concern, so the queue vouches for them.
     by_the_queue = ("game.deadline_near", "game.cancelled", "game.rematch_offered")
     yield from (f"{notice} never arrived" for notice in owed - ids.keys())
     yield from (f"{notice} had no cause" for notice in ids.keys() - owed if notice[1] not in by_the_queue)
