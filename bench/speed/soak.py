@@ -13,7 +13,7 @@ RATE = 50
 WAITERS = 200
 _SHOWN = (1, 2, 5, 10, 15, 20)
 _COLUMNS = [
-    *("minute", "moves", "refused", "server MB", "open files", "database connections"),
+    *("minutes of play", "moves", "refused", "server MB", "open files", "database connections"),
     *("`games`, bytes a game", "`seats`, bytes a game", "`log`, bytes a move", "dead rows"),
 ]
 _DATABASE = """
@@ -43,8 +43,9 @@ def run(stage: Stage) -> Report:
             # Private memory alone: a share of the libraries would vary with whatever else is running.
             memory = sum(process.memory_full_info().uss for process in processes) / 1e6
             files = sum(process.num_fds() for process in processes)
+            played = minute * seconds / 60
             rows.append(
-                [minute, moves, refused, memory, files, *sql(server.database_url, _DATABASE, moves)[0]]
+                [played, moves, refused, memory, files, *sql(server.database_url, _DATABASE, moves)[0]]
             )
 
     shown = [rows[minute - 1] for minute in _SHOWN]
