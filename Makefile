@@ -11,7 +11,7 @@ run: $(VENV)/run.installed
 	@exec $(BIN)/briscola serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

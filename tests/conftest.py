@@ -16,6 +16,19 @@ _SHARED = {
 }
 
 
+_SLOWEST_FIRST = ("web", "trust", "examples", "bench", "runtime", "client", "worker")
+
+
+def pytest_collection_modifyitems(items):
+    """So that the workers end together, on the short files."""
+
+    def place(item):
+        folder = item.path.parent.name
+        return _SLOWEST_FIRST.index(folder) if folder in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
+
+    items.sort(key=place)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with temporary_postgres(in_memory=True) as running:

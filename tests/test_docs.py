@@ -47,7 +47,9 @@ def test_the_engine_example_finishes_a_game():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', page.read_text())
+    targets = re.findall(
+        r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', re.sub("(?s)```.*?```", "", page.read_text())
+    )
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

@@ -21,7 +21,7 @@ _READING = (404, 401, 404, 200, 200, 200, 404)
 # The status that each of CALLERS gets, when every id in the request is the victim's. 200 is any success.
 # The game is private, except for the spectator's, and it is the victim's turn.
 EXPECTED = {
-    "create_player": (200,) * 7,
+    "create_player": (*[200] * 6, 422),  # an app names its users instead
     "check_health": (200,) * 7,
     "check_readiness": (200,) * 7,
     "get_me": _OWN_AFFAIRS,

@@ -49,7 +49,7 @@ def test_a_game_is_spread_over_both_replicas_and_streamed_as_it_happens(pair, ad
         first = next(events)
         play_out([ada, bo], game)
         assert [first, *events] == ada.events(game, after=game["version"])
-    assert all(metric(replica, "briscola_requests_total", method="GET") > 5 for replica in pair)
+    assert all(metric(replica, "briscola_requests_total") > 20 for replica in pair)
 
 
 def test_links_name_the_proxy_and_a_compressed_reply_still_gets_304(ada):

@@ -49,7 +49,7 @@ class Edge:
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()
-        call = environ[CALL] = Call(self._service, self._hub, self._gate, environ, new_request_id())
+        call = Call(self._service, self._hub, self._gate, environ, new_request_id())
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
             waits, seconds = bool(call.query.get("wait")), time.perf_counter() - started
@@ -66,6 +66,7 @@ class Edge:
             # The rest of the body may never end. WSGI has no way to close a connection, but gunicorn does.
             start_response.__self__.force_close()
             return problems.render(refusal)(environ, start)
+        environ[CALL] = call
         try:
             if environ["PATH_INFO"].startswith("/v1/"):
                 call.ticket.enter()
@@ -74,6 +75,7 @@ class Edge:
             return problems.render(refusal)(environ, start)
         finally:
             call.ticket.leave()
+            del environ[CALL]  # a cycle, which only the garbage collector could free
 
     def _read_body(self, environ: dict[str, Any]) -> bytes:
         """All of it, before the request takes a place at the gate, so that a slow sender holds up nobody."""

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 Waking = Literal["news", "timeout", "stop"]
 
-_SWEEP_BATCH = 500
+_SWEEP_BATCH = 200
 
 
 class Watch:

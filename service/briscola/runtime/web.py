@@ -50,6 +50,8 @@ class Server(BaseApplication):  # type: ignore[misc]
 
         application = Application(self.settings)
         gc.freeze()  # what is loaded lives for ever, and need not be scanned again
+        # A full collection walks every waiter, and stalls them all. Requests leave almost no cycles, so it can be rare.
+        gc.set_threshold(700, 10, 300)
         return application
 
     def run(self) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from briscola.store.query import Query
 
 # The gap between batches grows with their size: news is prompt when the service is quiet, and cheap when it is busy.
-_GAP_PER_MESSAGE = 0.004
+_GAP_PER_MESSAGE = 0.008
 _LONGEST_GAP = 0.03
 _PAYLOAD_BYTES = 7000  # PostgreSQL allows 8000
 
