@@ -1,17 +1,21 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 # The tests start many servers, and each would otherwise compile its modules afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint openapi lock bench
+.PHONY: run test test-long lint openapi lock bench
 
 run: $(VENV)/run.installed
 	@exec $(BIN)/briscola serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-long: $(VENV)/dev.installed
+	$(PYTEST) -m long $(ARGS)
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

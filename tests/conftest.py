@@ -19,8 +19,24 @@ _SHARED = {
 _SLOWEST_FIRST = ("web", "trust", "examples", "bench", "runtime", "client", "worker")
 
 
+_LONG = (
+    *("trust/test_backups.py", "trust/test_crashes.py", "trust/test_outages.py", "trust/test_pgbouncer.py"),
+    *(
+        "examples/test_python_sdk.py",
+        "examples/test_typescript_sdk.py",
+        "web/test_access.py",
+        "web/test_replay.py",
+    ),
+    *("bench/test_speed.py", "runtime/test_packaging.py", "store/test_plans.py"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """So that the workers end together, on the short files."""
+    """Mark the long files, and leave the short ones for last, so that the workers end together."""
+    for item in items:
+        if item.path.as_posix().endswith(_LONG):
+            item.add_marker("long")
 
     def place(item):
         folder = item.path.parent.name
