@@ -28,6 +28,7 @@ _LONG = (
         "web/test_replay.py",
     ),
     *("bench/test_speed.py", "runtime/test_packaging.py", "store/test_plans.py"),
+    *("api/test_schemathesis.py", "trust/test_upgrades.py", "runtime/test_private_database.py"),
 )
 
 

@@ -3,6 +3,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import psutil
 import pytest
 
@@ -15,6 +16,12 @@ def gone(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def ready(client):
+    with suppress(httpx.TransportError):  # a kept connection may lead to a process that is still dying
+        return client.get("/readyz").is_success
+    return False
 
 
 def postmaster(folder):
@@ -60,7 +67,7 @@ def test_it_recovers_from_the_death_of_any_part(folder):
         for part in (postmaster(folder), *parts):
             part.kill()
         eventually(lambda: server.log().count("a process died") == 2)
-        eventually(lambda: ada.get("/readyz").is_success, seconds=60)
+        eventually(lambda: ready(ada), seconds=60)
         assert ada.game(game) == game
 
         orphans = [part for part in server.processes() if "briscola.runtime" in " ".join(part.cmdline())]
@@ -68,9 +75,11 @@ def test_it_recovers_from_the_death_of_any_part(folder):
         server.process.wait()
         eventually(lambda: all(map(gone, orphans)))
         server.launch().wait_until_ready()
+        eventually(lambda: ready(ada))
         assert ada.game(game) == game
 
         server.kill()
         postmaster(folder).kill()  # leaves its pid file
         server.launch().wait_until_ready()
+        eventually(lambda: ready(ada))
         assert ada.game(game) == game
