@@ -81,24 +81,19 @@ def _hold(
         if ready(result, glance):
             return result
         try:
-            holder = _holder(call, glance.caller)
-        except Refusal:
-            if first:
-                return result  # the move is made, and no limit may hide that
-            raise
-        with call.hub.place(holder):
-            while not ready(result, glance) and not watch.stopped and (left := until - time.monotonic()) > 0:
-                call.ticket.leave()
-                waking = watch.sleep(_nap(call, glance, left), wakes, call.client)
-                if waking == "stop" and not (watch.latest and watch.latest.version > glance.version):
-                    break  # nothing has changed, and thousands may be leaving at once
-                try:
+            with call.hub.place(_holder(call, glance.caller)):
+                while (
+                    not ready(result, glance) and not watch.stopped and (left := until - time.monotonic()) > 0
+                ):
+                    call.ticket.leave()
+                    waking = watch.sleep(_nap(call, glance, left), wakes, call.client)
+                    if waking == "stop" and not (watch.latest and watch.latest.version > glance.version):
+                        break  # nothing has changed, and thousands may be leaving at once
                     call.ticket.enter()
                     result, glance = read()
-                except (Refusal, Unavailable):
-                    if not first:
-                        raise
-                    break  # the move is made, and no error may hide that
+        except (Refusal, Unavailable):
+            if not first:  # once a move is made, no limit or error may hide that
+                raise
         return result
 
 
