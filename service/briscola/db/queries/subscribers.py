@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, ColumnElement, Connection, Select, Text, func, literal_column, select, union_all
+from sqlalchemy import JSON, ColumnElement, Connection, Select, Text, func, literal_column, select
 
 from briscola.db.queries.callers import HAS_THE_KEY
 from briscola.db.queries.tokens import still_valid
@@ -34,16 +34,14 @@ _DEVICE = (
     *push_subscriptions.c["player_id", "events", "id"],
 )
 
-# Each player's, as a list. It is read with every game, so it must stay cheap.
+_WEBHOOKS = _subscribers(*_WEBHOOK).where(
+    webhooks.c.owner_id.in_([players.c.id, players.c.app_id]), webhooks.c.disabled_at.is_(None)
+)
+_DEVICES = _subscribers(*_DEVICE).where(push_subscriptions.c.player_id == players.c.id)
+
+# Each player's, as a list. It is read with every game, so it must stay cheap. Across shards, Citus refuses a UNION.
 SUBSCRIBERS = func.to_json(
-    func.array(
-        union_all(
-            _subscribers(*_WEBHOOK).where(
-                webhooks.c.owner_id.in_([players.c.id, players.c.app_id]), webhooks.c.disabled_at.is_(None)
-            ),
-            _subscribers(*_DEVICE).where(push_subscriptions.c.player_id == players.c.id),
-        ).scalar_subquery()
-    ),
+    func.array_cat(func.array(_WEBHOOKS.scalar_subquery()), func.array(_DEVICES.scalar_subquery())),
     type_=JSON,
 )
 
