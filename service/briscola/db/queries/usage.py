@@ -67,8 +67,9 @@ def claim(connection: Connection, lease: timedelta) -> bool:
     if connection.scalar(select(usage.c.due_at > func.now())):
         return False
     row = insert(usage).values(key=_KEY, due_at=func.now() + lease)
+    is_due = row.excluded.due_at - usage.c.due_at >= lease  # Citus allows no `now()` here
     claiming = row.on_conflict_do_update(
-        index_elements=["key"], set_={"due_at": row.excluded.due_at}, where=usage.c.due_at <= func.now()
+        index_elements=["key"], set_={"due_at": row.excluded.due_at}, where=is_due
     )
     return connection.scalar(claiming.returning(usage.c.key)) is not None
 
