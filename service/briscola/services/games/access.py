@@ -43,9 +43,13 @@ def resolve(connection: Connection, caller: Caller, game_id: str, table: Table |
         return table
     if search.game_id is None:
         return search.as_table()
+    # A search and its game may be on two nodes, where one commit does not show at the same instant.
     if search.game_id == game_id:
-        return table or games.load(connection, game_id)
-    return load(connection, caller, search.game_id)
+        return table or games.load(connection, game_id) or search.as_table()
+    dealt = games.load(connection, search.game_id)
+    if dealt is None or (dealt.status == "waiting" and search.player_id not in dealt.member_ids):
+        return search.as_table()
+    return resolve(connection, caller, search.game_id, dealt)
 
 
 def open_game(

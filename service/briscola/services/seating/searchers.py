@@ -3,7 +3,7 @@
 from briscola import ids
 from briscola.db.engine import Connection, transaction
 from briscola.db.queries import searches
-from briscola.errors import no_such_game
+from briscola.errors import no_such_game, unavailable
 from briscola.models import Caller, Search, Seat, Table
 from briscola.services.context import Service
 from briscola.services.games import access
@@ -34,4 +34,6 @@ def change_table_or_search(
             return change(service, connection, draft_of(search), lambda it: seat(it, search).then(decide))
     if (ended_in := access.load(connection, Caller(search.player_id), search.id)) is None:
         raise no_such_game()
+    if ended_in.search:
+        raise unavailable("The search is just ending")
     return change(service, connection, ended_in, decide)
