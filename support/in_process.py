@@ -13,7 +13,7 @@ from briscola.config import Settings
 from briscola.db.migrate import migrate
 from briscola.worker import deadlines, matchmaking
 from support.client import IN_PROCESS
-from support.servers import PATIENT, environment, sql
+from support.servers import PATIENT, environment, on_node, sql
 
 _numbers = count()
 
@@ -49,13 +49,13 @@ class _Body(httpx.SyncByteStream):
 
 
 class InProcess:
-    """Use it in `with`. A `Client` reaches it at `url`, with no socket."""
+    """Use it in `with`. A `Client` reaches it at `url`, with no socket. `node` is as for a `Server`."""
 
-    def __init__(self, database_url, **settings):
-        migrate(database_url)
+    def __init__(self, database_url, node=1, **settings):
+        migrate(own_url := on_node(database_url, node))
         self.database_url, self._host = database_url, f"app-{next(_numbers)}.test"
         self.url = f"http://{self._host}"
-        self.app = create_app(Settings.from_env(environment(database_url, **PATIENT | settings)))
+        self.app = create_app(Settings.from_env(environment(own_url, **PATIENT | settings)))
         self.service = extension.of(self.app).service
 
     def __enter__(self):

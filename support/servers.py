@@ -33,6 +33,8 @@ PATIENT = {"queue_seconds": 20, "database_timeout_seconds": 20}  # a busy test m
 _USE_CASE_COMMANDS = ("apps", "players", "games", "ratings", "reports", "stats")
 _ONE_COMMAND = threading.Lock()
 _CITUS_NODES = "SELECT nodename, nodeport FROM pg_dist_node ORDER BY groupid"  # the coordinator first
+_CITUS_WORKERS = "SELECT nodename, nodeport FROM pg_dist_node WHERE groupid <> 0 ORDER BY groupid"
+_HAS_CITUS = "SELECT 1 FROM pg_extension WHERE extname = 'citus'"
 
 
 class GivenPostgres:
@@ -42,12 +44,8 @@ class GivenPostgres:
     """
 
     def __init__(self, url):
-        parts = conninfo_to_dict(url)
-        login = f"{quote(parts.pop('user'))}@" if "user" in parts else ""
-        parts.pop("dbname", None)
-        self.url = f"postgresql://{login}/postgres?{urlencode({'port': 5432} | parts, quote_via=quote)}"
-        has_citus = sql(url, "SELECT 1 FROM pg_extension WHERE extname = 'citus'")
-        self.nodes = sql(url, _CITUS_NODES) if has_citus else []
+        self.url = _url_of({"port": 5432} | conninfo_to_dict(url) | {"dbname": "postgres"})
+        self.nodes = sql(url, _CITUS_NODES) if sql(url, _HAS_CITUS) else []
         self._made = []
 
     @cached_property
@@ -123,6 +121,26 @@ def new_database(postgres, distributed=True):
     return url
 
 
+def node_urls(url):
+    """The same database on each node of its cluster, the coordinator first. With no cluster, just `url`."""
+    if not sql(url, _HAS_CITUS):
+        return [url]
+    parts = conninfo_to_dict(url)
+    return [url, *(_url_of(parts | {"host": host, "port": port}) for host, port in sql(url, _CITUS_WORKERS))]
+
+
+def on_node(url, number):
+    """Node 0 is the coordinator, and the numbers go round."""
+    urls = node_urls(url) if number and "TEST_DATABASE_URL" in os.environ else [url]
+    return urls[number % len(urls)]
+
+
+def _url_of(parts):
+    login = f"{quote(parts['user'])}@" if "user" in parts else ""
+    query = {name: value for name, value in parts.items() if name not in ("user", "dbname")}
+    return f"postgresql://{login}/{parts['dbname']}?{urlencode(query, quote_via=quote)}"
+
+
 def sql(url, statement, *parameters):
     with psycopg.connect(url, autocommit=True) as connection:
         cursor = connection.execute(statement, parameters or None)
@@ -156,15 +174,26 @@ def briscola(*arguments, database_url="", **settings):
 
 
 class Server:
-    """`briscola serve` on a free port, or with `command="worker"` the worker alone. Use it in `with`."""
+    """`briscola serve` on a free port, or with `command="worker"` the worker alone. Use it in `with`.
+
+    On a cluster, it connects to the node with the number `node`.
+    """
 
     def __init__(
-        self, database_url="", *options, command="serve", workers=1, port=0, program=BRISCOLA, **settings
+        self,
+        database_url="",
+        *options,
+        command="serve",
+        workers=1,
+        port=0,
+        program=BRISCOLA,
+        node=0,
+        **settings,
     ):
         self.database_url, self.port, self.url = database_url, port, None
         self._command = [*program, command, *options]
         self._workers = workers if command == "serve" else None
-        self._environment = environment(database_url, **settings)
+        self._environment = environment(on_node(database_url, node), **settings)
         self._log = tempfile.NamedTemporaryFile("a", prefix="briscola-", suffix=".log")  # noqa: SIM115
         self.process = None
 

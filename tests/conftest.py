@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from support.client import Client
 from support.in_process import InProcess
-from support.servers import PATIENT, Server, new_database, temporary_postgres
+from support.servers import PATIENT, Server, new_database, node_urls, temporary_postgres
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -50,20 +50,24 @@ def real_http(request):
 
 @pytest.fixture(scope="session")
 def server(postgres, real_http):
-    """Shared by many tests, so it holds other games too. It does the background work."""
+    """Shared by many tests, so it holds other games too. It does the background work.
+
+    On a cluster, it, its background work and `replica` each connect to a node of their own.
+    """
     url = new_database(postgres)
-    if real_http:
+    if real_http and len(node_urls(url)) == 1:
         with Server(url, **_SHARED) as running:
             yield running
     else:
-        with InProcess(url, **_SHARED) as running, Server(url, command="worker", **_SHARED):
+        web = Server(url, "--no-worker", node=1, **_SHARED) if real_http else InProcess(url, **_SHARED)
+        with web as running, Server(url, command="worker", node=3, **_SHARED):
             yield running
 
 
 @pytest.fixture(scope="session")
 def replica(server, real_http):
     """A second service on the same database."""
-    with (Server if real_http else InProcess)(server.database_url, **_SHARED) as running:
+    with (Server if real_http else InProcess)(server.database_url, node=2, **_SHARED) as running:
         yield running
 
 

@@ -1,7 +1,7 @@
 """Opening connections: to whichever host works, and set up for a server or for a pooler."""
 
 import re
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 import gevent
@@ -13,6 +13,7 @@ from sqlalchemy.engine import ExceptionContext
 from briscola.db import url
 
 LOCK_TIMEOUT = "4s"
+IDLE_SECONDS = 5  # in a transaction
 
 _CANCEL_SECONDS = 1.0
 _DEFAULTS = {
@@ -22,24 +23,40 @@ _DEFAULTS = {
 }
 _PATIENT_SECONDS, _HURRIED_SECONDS = 4, 2  # for each address; the driver allows no less
 _NEON_DIRECT = re.compile(r"[^.]+(?<!-pooler)\..+\.neon\.tech")
+_COORDINATOR = "SELECT nodename, nodeport FROM pg_dist_node WHERE groupid = 0 AND noderole = 'primary'"
+_NO_COORDINATOR = (
+    "this Citus worker does not know its coordinator: "
+    "run citus_set_coordinator_host there, or set BRISCOLA_DIRECT_DATABASE_URL"
+)
 
 
 class Connector:
     """Of several hosts, it starts with the one that last worked, so that a silent one costs its timeout once."""
 
-    def __init__(self, database_url: str, budget_seconds: float) -> None:
+    def __init__(self, database_url: str, budget_seconds: float, to_coordinator: bool) -> None:
         """One name may have several addresses, and a silent one must not use up the whole budget."""
+        self._to_coordinator = to_coordinator
         given = url.parameters(database_url)
         self._has_standby = url.has_several_hosts(given)
         hurried = self._has_standby or budget_seconds <= _PATIENT_SECONDS
         timeout = {"connect_timeout": str(_HURRIED_SECONDS if hurried else _PATIENT_SECONDS)}
         self._parameters = _DEFAULTS | timeout | given
 
-    def connect(self, _dialect: Any, _record: Any, _arguments: Any, options: dict[str, Any]) -> Any:
-        """The driver reads the URL, as it takes forms that SQLAlchemy's parser does not."""
+    def connect(self, _dialect: Any, record: Any, _arguments: Any, options: dict[str, Any]) -> Any:
+        driver = self._connect_as_given(record, options)
+        if self._to_coordinator and record.info["on_worker"]:
+            with closing(driver):  # asked each time, since a failover changes the answer
+                address = driver.execute(_COORDINATOR).fetchone()
+            if address is None:
+                raise psycopg.OperationalError(_NO_COORDINATOR)
+            driver = _open(url.with_address(self._parameters, *address), record, options)
+            record.info["redirected_to"] = address
+        return driver
+
+    def _connect_as_given(self, record: Any, options: dict[str, Any]) -> psycopg.Connection[Any]:
         tried = self._parameters
         try:
-            driver = psycopg.connect(make_conninfo("", **tried), **options)
+            driver = _open(tried, record, options)
         except gevent.Timeout:
             if self._has_standby:
                 self._parameters = _rotated(tried, 1)  # or two silent hosts would always hide a third
@@ -64,7 +81,18 @@ class Connector:
                 driver.cancel_safe(timeout=_CANCEL_SECONDS)
 
 
-def set_up(driver: psycopg.Connection[Any], record: Any) -> None:
+def _open(parameters: dict[str, str], record: Any, options: dict[str, Any]) -> psycopg.Connection[Any]:
+    """The driver reads the URL, as it takes forms that SQLAlchemy's parser does not."""
+    driver = psycopg.connect(make_conninfo("", **parameters), autocommit=True, **options)
+    try:
+        _set_up(driver, record)
+    except BaseException:
+        driver.close()
+        raise
+    return driver
+
+
+def _set_up(driver: psycopg.Connection[Any], record: Any) -> None:
     """A pooler gives itself away by making up the process id that it reports. So does Neon's plain proxy."""
     found = driver.execute(
         "SELECT pg_backend_pid(), current_setting('citus.version', true), set_config('TimeZone', 'UTC', false)"
@@ -72,6 +100,14 @@ def set_up(driver: psycopg.Connection[Any], record: Any) -> None:
     record.info["has_citus"] = bool(found[0][1])  # loading it takes a restart, so this cannot go stale
     made_up = found[0][0] != driver.info.backend_pid
     record.info["behind_pooler"] = made_up and not _NEON_DIRECT.fullmatch(driver.info.host)
+    record.info["on_worker"] = record.info["has_citus"] and _is_worker(driver)
+
+
+def _is_worker(driver: psycopg.Connection[Any]) -> bool:
+    is_installed = driver.execute("SELECT 1 FROM pg_extension WHERE extname = 'citus'").fetchone()
+    return bool(
+        is_installed and driver.execute("SELECT 1 FROM pg_dist_local_group WHERE groupid <> 0").fetchone()
+    )
 
 
 def set_up_for_reuse(statement_seconds: float, driver: psycopg.Connection[Any], record: Any) -> None:

@@ -17,7 +17,7 @@ from sqlalchemy import Connection as Connection
 from sqlalchemy import Engine, NullPool, QueuePool, event, exc, func, select
 
 from briscola.config import Settings
-from briscola.db import connecting, durability, expressions, notifications
+from briscola.db import connecting, coordinator, durability, expressions, notifications
 from briscola.db.notifier import Notifier
 from briscola.db.tables.base import Time
 from briscola.errors import DatabaseUnavailable
@@ -30,7 +30,7 @@ _FULL_SECONDS = 10.0
 # These keep a frozen replica from holding locks that the others need.
 _LIMIT_TRANSACTION = select(
     func.set_config("lock_timeout", connecting.LOCK_TIMEOUT, True),
-    func.set_config("idle_in_transaction_session_timeout", "5s", True),
+    func.set_config("idle_in_transaction_session_timeout", f"{connecting.IDLE_SECONDS}s", True),
     # Or Citus would refuse to change an account after reading its games. Plain PostgreSQL ignores it.
     func.set_config("citus.multi_shard_modify_mode", "sequential", True),
 )
@@ -42,9 +42,14 @@ _OUTAGES = (
 )
 
 
-def create_engine(url: str, pool_size: int | None = None, budget_seconds: float = math.inf) -> Engine:
-    """With no `pool_size`, each connection is opened for one use. `budget_seconds` is when its user gives up."""
-    connector = connecting.Connector(url, budget_seconds)
+def create_engine(
+    url: str, pool_size: int | None = None, budget_seconds: float = math.inf, to_coordinator: bool = False
+) -> Engine:
+    """With no `pool_size`, each connection is opened for one use. `budget_seconds` is when its user gives up.
+
+    With `to_coordinator`, a `url` that leads to a Citus worker serves only to ask where its coordinator is.
+    """
+    connector = connecting.Connector(url, budget_seconds, to_coordinator)
     pooling: dict[str, Any] = {"pool_size": pool_size, "max_overflow": 0, "pool_use_lifo": True}
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://",
@@ -59,7 +64,6 @@ def create_engine(url: str, pool_size: int | None = None, budget_seconds: float 
         **(pooling if pool_size else {"poolclass": NullPool}),
     )
     event.listen(engine, "do_connect", connector.connect)
-    event.listen(engine, "connect", connecting.set_up)
     # The dialect's events, since any listener for a connection's slows every checkout and statement.
     event.listen(engine, "do_execute", partial(_execute, "execute"))
     event.listen(engine, "do_executemany", partial(_execute, "executemany"))
@@ -71,13 +75,18 @@ def create_engine(url: str, pool_size: int | None = None, budget_seconds: float 
 
 
 def _execute(method: str, cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
-    if expressions.SKIP_LOCKED in statement and context.root_connection.info["has_citus"]:
+    if expressions.SKIP_LOCKED in statement and has_citus(context.root_connection):
         # Citus makes writes to many shards take turns by itself.
         statement = statement.replace(expressions.SKIP_LOCKED, "")
     getattr(cursor, method)(statement, parameters)
     wrote = (context.isinsert or context.isupdate or context.isdelete) and cursor.rowcount > 0
     durability.note_statement(wrote, committed=cursor.connection.autocommit)
     return True
+
+
+def has_citus(connection: Connection) -> bool:
+    """Whether the server has loaded it. Every process agrees on this, even while the tables are being distributed."""
+    return bool(connection.info["has_citus"])
 
 
 def is_behind_pooler(connection: Connection) -> bool:
@@ -108,7 +117,7 @@ def transaction(connection: Connection) -> Iterator[None]:
         with (
             notifications.dropped_on_failure(connection),
             durability.tracking_transaction(),
-            connection.begin(),
+            info["coordinator"].begin(connection) if info["on_worker"] else connection.begin(),
         ):
             connection.execute(_LIMIT_TRANSACTION)
             yield
@@ -122,6 +131,10 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.database_timeout_seconds
         self.engine = create_engine(settings.database_url, settings.pool_size, self._timeout)
+        direct_url = settings.direct_database_url or settings.database_url
+        self._coordinator = coordinator.Coordinator(
+            create_engine(direct_url, settings.pool_size, self._timeout, to_coordinator=True), self._timeout
+        )
         durability.listen(self.engine)
         self._full_until = 0.0
         self.notifier = Notifier(self._send_notifications)
@@ -131,7 +144,7 @@ class Database:
         """One connection for one use case. Raises DatabaseUnavailable if the database fails, or is slow."""
         timer = gevent.Timeout(self._timeout if timeout else None)
         try:
-            with timer, self.engine.connect() as connection:
+            with timer, self._check_out(timeout) as connection:
                 if not timeout and not is_behind_pooler(connection):
                     connection.execute(select(func.set_config("statement_timeout", "0", False)))
                     connection.connection.invalidate(soft=True)  # so that no request gets it afterwards
@@ -156,6 +169,15 @@ class Database:
             first_line = str(error.orig).partition("\n")[0]
             raise DatabaseUnavailable(f"{type(error.orig).__name__}: {first_line}") from None
 
+    def _check_out(self, timeout: bool) -> Connection:
+        connection = self.engine.connect()
+        if coordinator.is_elsewhere(connection):
+            if not timeout:  # it could outlast the locks that a second connection holds for it
+                connection.close()
+                return self._coordinator.engine.connect()
+            connection.info["coordinator"] = self._coordinator
+        return connection
+
     def was_just_full(self) -> bool:
         """A host's storage quota shows only when a table has to grow."""
         return time.monotonic() < self._full_until
@@ -166,11 +188,12 @@ class Database:
     def close(self) -> None:
         self.notifier.flush()
         self.engine.dispose()
+        self._coordinator.engine.dispose()
 
     def _send_notifications(self, batches: list[tuple[str, str]]) -> None:
         try:
-            with self.connect() as connection:
-                notifications.send(connection, batches)
+            with self.connect() as connection, coordinator.connect(connection) as there:
+                notifications.send(there, batches)
         except DatabaseUnavailable as error:
             log.warning(
                 "notifications were lost; the sweep will make up for them", extra={"cause": str(error)}

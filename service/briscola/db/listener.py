@@ -26,7 +26,7 @@ def listen(
 ) -> None:
     """Hand each message to its channel's handler. `on_connect` is the time to look for what was missed."""
     url = settings.direct_database_url or settings.database_url
-    engine = create_engine(url, budget_seconds=settings.database_timeout_seconds)
+    engine = create_engine(url, budget_seconds=settings.database_timeout_seconds, to_coordinator=True)
     reported = False
     while not stopped.is_set():
         try:

@@ -8,13 +8,12 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import column, exc, func, select, table
 
-from briscola.db import citus, privileges
+from briscola.db import citus, coordinator, locks, privileges
 from briscola.db.engine import Connection, create_engine
 from briscola.db.tables import metadata
 from briscola.errors import SetupError
 
 VERSION_TABLE = "briscola_schema_version"
-LOCK_SCHEMA = select(func.pg_advisory_xact_lock(func.hashtextextended("briscola migrate", 0)))
 
 _ROLLS_FROM = "0014"  # replicas of an earlier schema cannot run on this one
 _SESSIONS = table("pg_stat_activity", column("datname"), column("application_name"), column("pid"))
@@ -49,7 +48,8 @@ def stored_version(connection: Connection) -> str | None:
 
 def is_migrated(connection: Connection) -> bool:
     """A newer schema counts, so that replicas stay ready while the next release replaces them."""
-    version = stored_version(connection)
+    with coordinator.connect(connection) as there:
+        version = stored_version(there)
     return version is not None and version not in known_versions()[1:]
 
 
@@ -71,6 +71,10 @@ def refuse_to_strand_replicas(url: str) -> None:
             )
 
 
+def lock_schema(connection: Connection) -> None:
+    locks.take(connection, ["briscola migrate"])
+
+
 def require_utf8(connection: Connection) -> None:
     if connection.scalar(select(func.current_setting("server_encoding"))) != "UTF8":
         raise SetupError("The database must use the UTF8 encoding: create it with ENCODING 'UTF8'.")
@@ -85,7 +89,7 @@ def migrate(url: str, distribute: bool = False) -> None:
         try:
             with connection.begin():
                 require_utf8(connection)
-                connection.execute(LOCK_SCHEMA)
+                lock_schema(connection)
                 refuse_newer(stored_version(connection), "The database")
                 citus.prepare(connection)
                 config = alembic_config()
@@ -99,9 +103,9 @@ def migrate(url: str, distribute: bool = False) -> None:
             raise SetupError(detail) from None
 
 
-def connect_or_explain(url: str) -> Connection:
+def connect_or_explain(url: str, to_coordinator: bool = True) -> Connection:
     try:
-        return create_engine(url).connect()
+        return create_engine(url, to_coordinator=to_coordinator).connect()
     except (exc.DBAPIError, UnicodeError) as error:
         raise SetupError(f"Cannot use the database in BRISCOLA_DATABASE_URL: {reason(error)}.") from None
 

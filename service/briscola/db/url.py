@@ -53,6 +53,11 @@ def parameters(url: str) -> dict[str, str]:
     return found
 
 
+def with_address(found: dict[str, str], host: str, port: int) -> dict[str, str]:
+    """The same login, on another server."""
+    return {name: it for name, it in found.items() if name != "hostaddr"} | {"host": host, "port": str(port)}
+
+
 def has_several_hosts(found: dict[str, str]) -> bool:
     return "," in found.get("host", "")
 

@@ -14,7 +14,6 @@ from psycopg.conninfo import make_conninfo
 from briscola.config import Settings
 from briscola.db.embedded import binaries
 from briscola.db.migrate import VERSION_TABLE
-from briscola.db.url import parameters
 from briscola.errors import SetupError
 
 _MAGIC = b"PGDMP"
@@ -34,11 +33,13 @@ def is_archive(path: Path) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
-def write(settings: Settings, url: str, server_major: int, tables: Iterable[str], out: IO[bytes]) -> None:
+def write(
+    settings: Settings, login: dict[str, str], server_major: int, tables: Iterable[str], out: IO[bytes]
+) -> None:
     """One consistent snapshot of `tables`, for which no move waits."""
     program = binaries.locate_client(settings, "pg_dump", server_major)
     options = ["--format=custom", "--no-password", "--lock-wait-timeout=60s", "--encoding=UTF8"]
-    with _login(url) as (conninfo, environment):
+    with _passed_safely(login) as (conninfo, environment):
         done = subprocess.run(
             [program, *options, *(f"--table={table}" for table in tables), f"--dbname={conninfo}"],
             env=environment,
@@ -82,9 +83,9 @@ def _script(reader: Path, path: Path, *options: str) -> Iterator[bytes]:
 
 
 @contextmanager
-def _login(url: str) -> Iterator[tuple[str, dict[str, str]]]:
+def _passed_safely(login: dict[str, str]) -> Iterator[tuple[str, dict[str, str]]]:
     """The URL's secrets go by the environment and by a private file, since anyone can read a command line."""
-    parts = parameters(url)
+    parts = dict(login)
     environment = os.environ | {"LC_ALL": "C", "PGCONNECT_TIMEOUT": "10"}
     if "password" in parts:
         environment["PGPASSWORD"] = parts.pop("password")

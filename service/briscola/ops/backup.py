@@ -9,7 +9,7 @@ import psycopg
 from sqlalchemy import ARRAY, Text, bindparam, exc, func, select, text
 
 from briscola.config import Settings
-from briscola.db import citus, migrate, privileges
+from briscola.db import citus, migrate, privileges, url
 from briscola.db.engine import Connection, driver_of, is_behind_pooler
 from briscola.db.tables import metadata
 from briscola.errors import SetupError
@@ -40,7 +40,7 @@ def back_up(settings: Settings, out: IO[bytes]) -> None:
             if citus.is_distributed(connection):
                 _hold_writes(connection, tables)
             server_major = driver_of(connection).info.server_version // 10000
-            archive.write(settings, _url(settings), server_major, tables, out)
+            archive.write(settings, _login(settings, connection), server_major, tables, out)
             connection.commit()  # fails if the locks were lost on the way
         except exc.DBAPIError as error:
             raise SetupError(f"No backup was made: {migrate.reason(error)}.") from None
@@ -55,7 +55,7 @@ def restore(settings: Settings, backup: archive.Archive, replace: bool) -> bool:
         try:
             with connection.begin():
                 migrate.require_utf8(connection)
-                connection.execute(migrate.LOCK_SCHEMA)
+                migrate.lock_schema(connection)
                 citus.prepare(connection)
                 _make_room(connection, backup, replace)
                 _run(driver_of(connection), archive.script(backup))
@@ -76,6 +76,12 @@ def _hold_writes(connection: Connection, tables: list[str]) -> None:
 
 def _url(settings: Settings) -> str:
     return settings.direct_database_url or settings.database_url
+
+
+def _login(settings: Settings, connection: Connection) -> dict[str, str]:
+    """To the server that `connection` has reached."""
+    given, address = url.parameters(_url(settings)), connection.info.get("redirected_to")
+    return url.with_address(given, *address) if address else given
 
 
 def _connect(settings: Settings) -> Connection:

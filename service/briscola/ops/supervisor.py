@@ -72,7 +72,7 @@ def run(settings: Settings, address: tuple[str, int] | None, workers: int, backg
         listener = stack.enter_context(_listen(*address)) if address else None
         settings, private = stack.enter_context(database.migrated(settings))
         if settings.direct_database_url:
-            connect_or_explain(settings.database_url).close()
+            connect_or_explain(settings.database_url, to_coordinator=False).close()
         environment = os.environ | {
             "BRISCOLA_DATABASE_URL": settings.database_url,
             "BRISCOLA_DIRECT_DATABASE_URL": settings.direct_database_url,

@@ -102,7 +102,7 @@ def own_account(
             require_full_scope(caller)
         with transaction(connection):
             if not (
-                players.lock(connection, player_id_of(caller))
+                players.lock_to_change(connection, player_id_of(caller))
                 and (caller.app_id is None or apps.hold_active(connection, caller.app_id))
                 and tokens.still_valid(connection, [credential.digest])
             ):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db.queries import account_locks
 from briscola.db.tables.accounts import apps, old_app_keys, players, tokens, trusted_issuers
 from briscola.db.tables.notify import webhooks
 from briscola.db.tables.ratings import ratings
@@ -114,9 +115,11 @@ def revoke(connection: Connection, app_id: str) -> None:
 
 def set_community(connection: Connection, app_id: str, community: str) -> None:
     users = select(players.c.id).where(players.c.app_id == app_id)
+    account_locks.change_many(
+        connection, update(players).filter_by(app_id=app_id).values(community=community)
+    )
     for table, chosen in (
         (apps, apps.c.id == app_id),
-        (players, players.c.app_id == app_id),
         (ratings, ratings.c.player_id.in_(users) & ratings.c.community.is_not(None)),
     ):
         connection.execute(update(table).where(chosen).values(community=community))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
+from briscola.db.queries import account_locks
 from briscola.db.queries.tokens import UNEXPIRED
 from briscola.db.tables.accounts import players, tokens
 from briscola.db.tables.ratings import ratings
@@ -40,14 +41,16 @@ def ended(connection: Connection, limit: int) -> list[str]:
 
 def impose(connection: Connection, player_id: str, reason: str | None, until: datetime | None) -> None:
     """Run it in a transaction, like the next three. A ban that stands keeps its reason, unless there is a new one."""
-    connection.execute(
+    account_locks.change(
+        connection,
+        player_id,
         update(players)
-        .filter_by(id=player_id, erased_at=None)
+        .filter_by(erased_at=None)
         .values(
             banned_at=func.coalesce(players.c.banned_at, func.now()),
             ban_reason=reason or players.c.ban_reason,
             banned_until=until,
-        )
+        ),
     )
     hide_rating(connection, player_id)
 
@@ -58,9 +61,10 @@ def hide_rating(connection: Connection, player_id: str) -> None:
 
 
 def lift(connection: Connection, player_id: str, *conditions: ColumnElement[bool]) -> None:
-    lifting = update(players).filter_by(id=player_id, erased_at=None).where(*conditions)
+    lifting = update(players).filter_by(erased_at=None).where(*conditions)
     lifting = lifting.values(banned_at=None, ban_reason=None, banned_until=None)
-    if (community := connection.scalar(lifting.returning(players.c.community))) is not None:
+    community = account_locks.change(connection, player_id, lifting.returning(players.c.community)).scalar()
+    if community is not None:
         connection.execute(update(ratings).filter_by(player_id=player_id).values(community=community))
 
 

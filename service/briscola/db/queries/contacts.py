@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, exists, func, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.expressions import is_among
+from briscola.db.queries import account_locks
 from briscola.db.tables.accounts import players
 from briscola.db.tables.limits import blocks
 from briscola.db.tables.social import friends, opponents
@@ -94,7 +95,7 @@ def challenges_of(connection: Connection, player_id: str) -> Challenges:
 
 
 def set_challenges(connection: Connection, player_id: str, challenges: Challenges) -> None:
-    connection.execute(update(players).filter_by(id=player_id).values(challenges=challenges))
+    account_locks.change(connection, player_id, update(players).values(challenges=challenges))
 
 
 def refusing(connection: Connection, challenger_id: str, player_ids: Collection[str]) -> set[str]:

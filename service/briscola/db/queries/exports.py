@@ -9,23 +9,14 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, Column, Connection, Text, bindparam, func, select, tuple_, update
+from sqlalchemy import Column, Connection, select, tuple_, update
 
-from briscola.db.engine import CLOCK
+from briscola.db import locks
 from briscola.db.expressions import is_among
 from briscola.db.queries import games as game_queries
 from briscola.db.queries.lists import listing_owner_ids
-from briscola.db.tables.base import Time
 from briscola.db.tables.games import games, listings, seats
 from briscola.models import Position, Table
-
-_OWNER_ID = func.unnest(bindparam("owner_ids", type_=ARRAY(Text))).column_valued("owner_id")
-_LOCK_KEY = func.hashtextextended(func.concat("exports ", _OWNER_ID), 0)
-# The clock is read after the locks are taken, since it is outside the subquery that takes them.
-_SHARED_TIME, _EXCLUSIVE_TIME = (
-    select(func.max(CLOCK, type_=Time)).select_from(select(lock(_LOCK_KEY)).subquery())
-    for lock in (func.pg_advisory_xact_lock_shared, func.pg_advisory_xact_lock)
-)
 
 
 def add(connection: Connection, tables: Sequence[Table]) -> None:
@@ -43,12 +34,12 @@ def add(connection: Connection, tables: Sequence[Table]) -> None:
 
 def end_of(connection: Connection, owner_ids: Collection[str]) -> datetime:
     """The `exportable_at` for what this transaction adds to these lists."""
-    return connection.execute(_SHARED_TIME, {"owner_ids": sorted(owner_ids)}).scalar_one()
+    return locks.take(connection, (f"exports {it}" for it in owner_ids), shared=True)
 
 
 def horizon(connection: Connection, owner_id: str) -> datetime:
     """Every game that this list will ever have up to this time is committed. Run it outside a transaction."""
-    return connection.execute(_EXCLUSIVE_TIME, {"owner_ids": [owner_id]}).scalar_one()
+    return locks.take(connection, [f"exports {owner_id}"])
 
 
 def page(

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Text, case, exc, exists, func, literal, selec
 from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.expressions import is_among
-from briscola.db.queries import exports
+from briscola.db.queries import account_locks, exports
 from briscola.db.queries.games import CHANGED_NOW
 from briscola.db.tables.accounts import players
 from briscola.db.tables.games import games, listings, seats
@@ -42,9 +42,13 @@ def give_account_to_app(
 ) -> None:
     """After the games: this lock on the account would deadlock with a move that holds one of them."""
     connection.execute(update(ratings).filter_by(player_id=player_id).values(community=community))
-    linking = update(players).filter_by(id=player_id).values(app_id=app_id, app_user=app_user)
+    linking = update(players).values(app_id=app_id, app_user=app_user)
     try:
-        connection.execute(linking.values(community=community, linked_at=func.now(), signed_out_at=None))
+        account_locks.change(
+            connection,
+            player_id,
+            linking.values(community=community, linked_at=func.now(), signed_out_at=None),
+        )
     except exc.IntegrityError:
         raise IdTaken from None
 

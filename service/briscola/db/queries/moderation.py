@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, any_, func, literal, select, tuple_, update
 
+from briscola.db.queries import account_locks
 from briscola.db.queries.games import load_listed
 from briscola.db.tables.accounts import apps, players
 from briscola.db.tables.games import games, seats
@@ -62,12 +63,12 @@ def candidates(
 
 
 def impose_name(connection: Connection, player_id: str, name: str) -> None:
-    naming = update(players).filter_by(id=player_id, erased_at=None)
-    connection.execute(naming.values(name=name, name_locked=True))
+    naming = update(players).filter_by(erased_at=None)
+    account_locks.change(connection, player_id, naming.values(name=name, name_locked=True))
 
 
 def unlock_name(connection: Connection, player_id: str) -> None:
-    connection.execute(update(players).filter_by(id=player_id).values(name_locked=False))
+    account_locks.change(connection, player_id, update(players).values(name_locked=False))
 
 
 def count_games(connection: Connection, player_id: str) -> int:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, cast, delete, func, select, up
 from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.expressions import is_among
+from briscola.db.queries import account_locks
 from briscola.db.queries.subscribers import SUBSCRIBERS
 from briscola.db.tables.accounts import players, tokens
 from briscola.db.tables.base import Time
@@ -87,35 +88,52 @@ def inactive(connection: Connection, player_ids: Collection[str]) -> set[str]:
 
 def rename(connection: Connection, player_id: str, name: str) -> bool:
     """False if the operator has locked the name."""
-    renaming = update(players).where(_is(player_id), ~players.c.name_locked)
-    return connection.execute(renaming.values(name=name)).rowcount == 1
+    renaming = update(players).filter_by(erased_at=None, name_locked=False)
+    return account_locks.change(connection, player_id, renaming.values(name=name)).rowcount == 1
 
 
 def lock(connection: Connection, player_id: str) -> Person | None:
     """Hold the account until the transaction ends. None if it is erased or banned."""
-    row = connection.execute(
-        select(*PERSON).where(_is_active(player_id)).with_for_update(key_share=True)
-    ).first()
+    is_held = account_locks.take_named(connection, [player_id])
+    return _person(connection, player_id, lock_row=not is_held)
+
+
+def lock_to_change(connection: Connection, player_id: str) -> Person | None:
+    """`lock`, before writing to the account or to what belongs to it, such as its tokens or its blocks.
+
+    On Citus such writes take turns. Two that began theirs only after a weaker lock could deadlock.
+    """
+    account_locks.take_named(connection, [player_id])
+    return _person(connection, player_id, lock_row=True)
+
+
+def _person(connection: Connection, player_id: str, lock_row: bool) -> Person | None:
+    query = select(*PERSON).where(_is_active(player_id))
+    row = connection.execute(query.with_for_update(key_share=True) if lock_row else query).first()
     return None if row is None else Person(*row)
 
 
 def lock_together(connection: Connection, player_ids: Collection[str]) -> None:
     """Before `lock`, in a transaction that concerns several accounts. In one order, so that two cannot deadlock."""
-    query = select(players.c.id).where(is_among(players.c.id, player_ids)).order_by(players.c.id)
-    connection.execute(query.with_for_update(key_share=True))
+    if not account_locks.take_named(connection, player_ids):
+        query = select(players.c.id).where(is_among(players.c.id, player_ids)).order_by(players.c.id)
+        connection.execute(query.with_for_update(key_share=True))
 
 
 def mark_signed_out(connection: Connection, player_id: str, not_before: datetime | None) -> None:
     at = func.greatest(func.now(), cast(not_before, Time))  # GREATEST skips a null
-    connection.execute(update(players).where(_is(player_id)).values(signed_out_at=at))
+    account_locks.change(
+        connection, player_id, update(players).filter_by(erased_at=None).values(signed_out_at=at)
+    )
 
 
 def erase(connection: Connection, player_id: str, name: str) -> None:
-    connection.execute(
+    erasing = (
         update(players)
-        .where(_is(player_id))
+        .filter_by(erased_at=None)
         .values(name=name, app_user=None, issuer=None, pauses=None, challenges=None, erased_at=func.now())
     )
+    account_locks.change(connection, player_id, erasing)
     connection.execute(delete(tokens).filter_by(player_id=player_id))
     connection.execute(update(ratings).where(ratings.c.player_id == player_id).values(community=None))
 

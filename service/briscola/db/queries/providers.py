@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db.queries import account_locks
 from briscola.db.tables.accounts import players, providers, trusted_issuers
 
 
@@ -45,10 +46,12 @@ def has_ids_beginning(connection: Connection, app_id: str, prefix: str) -> bool:
 
 def hand_over(connection: Connection, app_id: str, old: str, new: Provider) -> None:
     """The users of the issuer `old` become those of `new`."""
-    connection.execute(update(players).filter_by(app_id=app_id, issuer=old).values(issuer=new.users_of))
+    account_locks.change_many(
+        connection, update(players).filter_by(app_id=app_id, issuer=old).values(issuer=new.users_of)
+    )
     same = update(providers).filter_by(app_id=app_id, users_of=old)
     connection.execute(same.values(users_of=new.users_of, plain_ids=new.plain_ids))
 
 
 def claim(connection: Connection, player_id: str, issuer: str) -> None:
-    connection.execute(update(players).filter_by(id=player_id).values(issuer=issuer))
+    account_locks.change(connection, player_id, update(players).values(issuer=issuer))

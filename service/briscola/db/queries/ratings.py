@@ -7,11 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, case, delete, func, literal, select, text, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db import coordinator
 from briscola.db.expressions import is_among
 from briscola.db.tables.accounts import players
 from briscola.db.tables.ratings import rated_games, rated_pairs, ratings
 
 _GAMES_AT_A_TIME = 1000
+_NEXT_NUMBER = select(func.nextval(func.pg_get_serial_sequence(rated_games.name, "number")))
 
 
 class Standing(NamedTuple):
@@ -59,7 +61,12 @@ def save(connection: Connection, standings: Mapping[str, Standing]) -> None:
 
 
 def add_game(connection: Connection, game: RatedGame) -> None:
-    connection.execute(insert(rated_games).values(game._asdict()))
+    """The caller holds its players' standings."""
+    row = game._asdict()
+    if coordinator.is_elsewhere(connection):  # each worker would number them from a range of its own
+        with coordinator.connect(connection) as there:
+            row["number"] = there.scalar(_NEXT_NUMBER)
+    connection.execute(insert(rated_games).values(row))
 
 
 def remove_game(connection: Connection, game_id: str) -> bool:

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, select, update
 
 from briscola.clock import Schedule
+from briscola.db.queries import account_locks
 from briscola.db.tables.accounts import players
 
 
@@ -11,4 +12,4 @@ def get(connection: Connection, player_id: str) -> Schedule:
 
 
 def put(connection: Connection, player_id: str, schedule: Schedule) -> None:
-    connection.execute(update(players).filter_by(id=player_id).values(pauses=schedule.to_dict() or None))
+    account_locks.change(connection, player_id, update(players).values(pauses=schedule.to_dict() or None))

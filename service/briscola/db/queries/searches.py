@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from briscola.db import codec
+from briscola.db import codec, locks
 from briscola.db.engine import CLOCK
 from briscola.db.expressions import is_among
 from briscola.db.queries.games import CHANGED_NOW
@@ -94,8 +94,7 @@ def count_by_rules(
 
 def lock_pool(connection: Connection, pool: Pool) -> None:
     """Queue behind everyone else who is matching these rules, in either pool, until the transaction ends."""
-    name = f"matchmaking {pool.community} {pool.rules_key}"
-    connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+    locks.take(connection, [f"matchmaking {pool.community} {pool.rules_key}"])
 
 
 def renew(connection: Connection, search: Search, offered_until: datetime) -> None:

@@ -18,6 +18,8 @@ from sqlalchemy import (
     update,
 )
 
+from briscola.db import locks
+from briscola.db.engine import has_citus
 from briscola.db.expressions import batch, is_among, looked_up
 from briscola.db.tables.tournaments import entries, tournaments
 from briscola.models import OVER, Options, Position, Status
@@ -37,6 +39,10 @@ def _load_all(connection: Connection, query: Select[Any]) -> list[Tournament]:
 
 def load(connection: Connection, tournament_id: str, lock: bool = False) -> Tournament | None:
     query = _TOURNAMENTS.where(tournaments.c.id == tournament_id)
+    if lock and has_citus(
+        connection
+    ):  # the row's lock can be released before pairings on other nodes are visible
+        locks.take(connection, [f"tournament {tournament_id}"])
     return next(iter(_load_all(connection, query.with_for_update(key_share=True) if lock else query)), None)
 
 
@@ -51,9 +57,7 @@ def load_by_invite(connection: Connection, invite: str) -> Tournament | None:
 
 def lock_organiser(connection: Connection, organiser_id: str) -> None:
     """So that repeats of one request take turns. An app has no row that can be held for this."""
-    connection.execute(
-        select(func.pg_advisory_xact_lock(func.hashtextextended(f"organiser {organiser_id}", 0)))
-    )
+    locks.take(connection, [f"organiser {organiser_id}"])
 
 
 def add(connection: Connection, tournament: Tournament, wake_at: datetime) -> None:

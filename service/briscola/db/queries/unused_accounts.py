@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Column, ColumnElement, Connection, delete, func, null, select, update
 
 from briscola.db.expressions import is_among
+from briscola.db.queries import account_locks
 from briscola.db.tables.accounts import players, tokens
 from briscola.db.tables.games import invitations, seats
 from briscola.db.tables.matchmaking import IS_OPEN, searches
@@ -15,19 +16,20 @@ from briscola.db.tables.tournaments import entries, tournaments
 def lock_oldest(connection: Connection, age: timedelta, limit: int) -> list[str]:
     """Until the transaction ends, none of them can sit down, and no new row can refer to them."""
     query = select(players.c.id).where(players.c.unused_since < func.now() - age)
-    if (
-        connection.scalar(query.limit(1)) is None
-    ):  # on Citus, FOR UPDATE locks the table even if it finds nothing
+    oldest = connection.scalars(query.order_by(players.c.unused_since).limit(limit)).all()
+    if not oldest:  # on Citus, FOR UPDATE locks the table even if it finds nothing
         return []
+    account_locks.take_named(connection, oldest)
     return list(
-        connection.scalars(
-            query.order_by(players.c.unused_since).limit(limit).with_for_update(skip_locked=True)
-        )
+        connection.scalars(query.where(is_among(players.c.id, oldest)).with_for_update(skip_locked=True))
     )
 
 
 def spare_those_in_use(connection: Connection, player_ids: list[str]) -> set[str]:
-    """For good if they have played. If they are seated, otherwise in use or banned, their time starts again."""
+    """The caller holds their locks. For good if they have played.
+
+    If they are seated, otherwise in use or banned, their time starts again.
+    """
 
     def among(column: Column[str], *conditions: ColumnElement[bool]) -> set[str]:
         return set(

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, Text, bindparam, delete, insert, select
 
+from briscola.db import locks
 from briscola.db.tables.moderation import forbidden_words
 
 _MATCHING = select(forbidden_words.c.word).where(
@@ -21,7 +22,7 @@ def every(connection: Connection) -> list[str]:
 
 def replace(connection: Connection, words_by_pattern: Mapping[str, str]) -> None:
     """Run it in a transaction."""
-    connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(forbidden_words.name, 0))))
+    locks.take(connection, [forbidden_words.name])
     connection.execute(delete(forbidden_words))
     if rows := [{"pattern": pattern, "word": word} for pattern, word in words_by_pattern.items()]:
         connection.execute(insert(forbidden_words), rows)

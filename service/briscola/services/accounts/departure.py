@@ -41,7 +41,7 @@ def out_of_every_game(service: Service, player_id: str) -> Iterator[Connection]:
         with service.db.connect() as connection:
             _leave(service, connection, games.load(connection, game_id), player_id)
     with service.db.connect() as connection, transaction(connection):
-        players.lock(connection, player_id)
+        players.lock_to_change(connection, player_id)
         _end_searches(service, connection, player_id)  # they may have searched, or sat down, meanwhile
         for game_id in sorted(lists.open_game_ids(connection, player_id)):
             _leave(service, connection, games.load(connection, game_id), player_id)

@@ -128,7 +128,7 @@ def new_token(service: Service, player_id: str) -> str:
     """A way back in for someone who has no token."""
     with service.db.connect(timeout=False) as connection, transaction(connection):
         account = account_of(connection, player_id)
-        if players.lock(connection, account.id) is None:
+        if players.lock_to_change(connection, account.id) is None:
             raise SetupError(f"{account.id} is banned: `briscola players unban` comes first.")
         if account.app:
             raise SetupError(f"{account.id} is a user of the app {account.app!r}, which signs them in.")

@@ -65,7 +65,7 @@ def _own_schedule(service: Service, credential: Credential) -> Iterator[tuple[Co
     with service.db.connect() as connection:
         caller = identity.identify(service, connection, credential)
         with transaction(connection):
-            if (person := players.lock(connection, identity.player_id_of(caller))) is None:
+            if (person := players.lock_to_change(connection, identity.player_id_of(caller))) is None:
                 raise unauthenticated()
             yield connection, caller, person.schedule
 

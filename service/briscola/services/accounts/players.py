@@ -42,7 +42,7 @@ def change_account(service: Service, credential: Credential, changes: Json) -> J
         caller = identity.identify(service, connection, credential)
         player_id = identity.player_id_of(caller)
         with transaction(connection):
-            if (person := players.lock(connection, player_id)) is None:
+            if (person := players.lock_to_change(connection, player_id)) is None:
                 raise unauthenticated()
             if "challenges" in changes:
                 contacts.set_challenges(connection, player_id, changes["challenges"])

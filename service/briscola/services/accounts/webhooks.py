@@ -91,7 +91,7 @@ def check_url(service: Service, url: str, field: str) -> None:
 
 def hold_caller(connection: Connection, caller: Caller, credential: Credential) -> None:
     """An erasure or a revocation either comes first, or waits and then removes what was subscribed."""
-    if caller.player_id and not players.lock(connection, caller.player_id):
+    if caller.player_id and not players.lock_to_change(connection, caller.player_id):
         raise unauthenticated()
     if not subscribers.hold_credential(connection, credential):
         raise unauthenticated()

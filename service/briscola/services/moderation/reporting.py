@@ -33,7 +33,7 @@ def report(
         name = table.people[player_id].name if table else _name_of(connection, caller, player_id)
         complaint = Complaint(reporter_id, player_id, reason, table.id if table else "")
         with transaction(connection):
-            if players.lock(connection, reporter_id) is None:
+            if players.lock_to_change(connection, reporter_id) is None:
                 raise unauthenticated()
             said = _messages_of(connection, complaint)
             if (made := reports.find_open(connection, complaint)) is None:

@@ -23,7 +23,7 @@ def block(service: Service, credential: Credential, blocked_id: str) -> None:
         access.find_player(connection, caller, blocked_id)
         with transaction(connection):
             players.lock_together(connection, [player_id, blocked_id])  # neither can sit down meanwhile
-            if players.lock(connection, player_id) is None:
+            if players.lock_to_change(connection, player_id) is None:
                 raise unauthenticated()
             rate_limits.cap(
                 service.settings, "blocks", blocks.count_others(connection, player_id, blocked_id)

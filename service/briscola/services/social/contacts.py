@@ -23,7 +23,7 @@ def add_friend(service: Service, credential: Credential, friend_id: str) -> None
             raise invalid({"parameter": "player_id", "detail": detail})
         access.find_player(connection, caller, friend_id)
         with transaction(connection):
-            if players.lock(connection, player_id) is None:
+            if players.lock_to_change(connection, player_id) is None:
                 raise unauthenticated()
             held = contacts.count_other_friends(connection, player_id, friend_id)
             rate_limits.cap(service.settings, "friends", held)

@@ -26,7 +26,7 @@ def refuse_if_banned(connection: Connection, credential: Credential | None) -> N
 def link(connection: Connection, guest_id: str, credential: Credential, trust: Trust, app_user: str) -> None:
     """Does nothing if another request has given this id an account meanwhile."""
     with suppress(linking.IdTaken), transaction(connection):
-        person = players.lock(connection, guest_id)
+        person = players.lock_to_change(connection, guest_id)
         if person and person.app_id:
             return
         if not (

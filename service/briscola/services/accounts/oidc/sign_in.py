@@ -94,7 +94,9 @@ def _lock(connection: Connection, app_id: str, user: subjects.User) -> players.P
     found = players.of_app(connection, app_id, user.app_user)
     if found and found.banned_at:
         identity.enforce_ban(connection, found.id)
-    player = players.get(connection, found.id) if found and players.lock(connection, found.id) else None
+    player = (
+        players.get(connection, found.id) if found and players.lock_to_change(connection, found.id) else None
+    )
     if player and player.issuer in (None, user.provider.users_of):
         return player
     raise unavailable("The account has just changed")
