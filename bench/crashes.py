@@ -33,9 +33,48 @@ def _work_done(evidence: Evidence) -> dict[str, int]:
             - {move[:2] for move in history.acknowledged if move.created}
         ),
         "deadlines fired": sum(turn.timed_out for story in stories for turn in story.turns()),
+        **_searches(evidence),
+        **_tournaments(evidence),
+        **_pauses(evidence),
         "webhooks": len(notices),
         "  sent again, with the same id": len(history.posts) - len(notices),
         **{f"retries after: {cause}": count for cause, count in history.retries.most_common()},
+    }
+
+
+def _searches(evidence: Evidence) -> dict[str, int]:
+    searches = evidence.history.searches
+    return {
+        "searches": len(searches),
+        "  repeated": sum(len(it.ids) > 1 for it in searches),
+        "  left": sum(it.left for it in searches),
+        "  dealt": sum(not it.left for it in searches),
+    }
+
+
+def _tournaments(evidence: Evidence) -> dict[str, int]:
+    cups = evidence.cups.values()
+    kinds = Counter("duplicate " * it.view["duplicate"] + it.view["system"] for it in cups)
+    return {
+        "tournaments": len(cups),
+        **{f"  {kind}": count for kind, count in kinds.most_common()},
+        "  their entries": sum(len(it.standings) for it in cups),
+        "  their rounds": sum(len(it.rounds) for it in cups),
+        "  their games": sum(bool(it.stored.setup.tournament_id) for it in evidence.stories.values()),
+    }
+
+
+def _pauses(evidence: Evidence) -> dict[str, int]:
+    history = evidence.history
+    paused = {it.player_id for it in history.pauses}
+    return {
+        "pauses": len(history.pauses),
+        **{f"  {kind}": count for kind, count in Counter(it.kind for it in history.pauses).most_common()},
+        "  timeouts of those turns": sum(
+            turn.timed_out and story.stored.seats[turn.seat].player_id in paused
+            for story in evidence.stories.values()
+            for turn in story.turns()
+        ),
     }
 
 

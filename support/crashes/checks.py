@@ -2,15 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from briscola import engine
+from briscola.clock import NO_PAUSES
 from briscola.db.queries.ratings import RatedGame
 from briscola.engine.record import as_drawn
 from briscola.services.standings import skill
 from support.crashes.evidence import Evidence, Story
+from support.crashes.history import Pause
+from support.crashes.searching import MATCHED_TURNS
+from support.crashes.tournament_checks import tournament_rounds, tournament_standings, tournaments
 
 _TIMEOUTS_TO_LEAVE = 3
+_ROUNDING = timedelta(milliseconds=1)  # of the times in a reply
 
 
 def acknowledged_moves(evidence: Evidence) -> Iterator[str]:
@@ -95,7 +100,7 @@ def deadlines(evidence: Evidence) -> Iterator[str]:
                 continue
             in_a_row[turn.seat] += 1
             waited = (datetime.fromisoformat(turn.ending["at"]) - turn.began).total_seconds()
-            if waited < rules["turn_seconds"]:
+            if waited < evidence.history.seconds_for_turn(story.view, turn.version):
                 yield f"{game_id}: event {turn.ending['number']} is a timeout after only {waited:.2f} s"
             last_chance = rules["on_timeout"] == "forfeit" or in_a_row[turn.seat] == _TIMEOUTS_TO_LEAVE
             if last_chance != (turn.ending["type"] == "seat_left"):
@@ -170,15 +175,69 @@ def activity(evidence: Evidence) -> Iterator[str]:
                 yield f"{game_id}: activity told {player_id} of {known.get(game_id)}, not {stored.get(game_id)}"
 
 
+def searches(evidence: Evidence) -> Iterator[str]:
+    """An acknowledged search became one game, or none if it was left. No other was stored or given a seat."""
+    asked = Counter[tuple[str, str | None]]()
+    for search in evidence.history.searches:
+        name, games = search.ids[0], {evidence.leads_to[search.player_id, it] for it in search.ids}
+        asked.update((search.player_id, it) for it in games)
+        story = evidence.stories.get(evidence.leads_to[search.player_id, name])
+        if len(games) > 1:
+            yield f"{name}: the search and its repeats lead to {games}"
+        elif story is None or search.player_id not in story.stored.player_ids:
+            yield f"{name}: the search was acknowledged, and leads to no game of its player's"
+        elif search.left == bool(story.stored.game):
+            yield f"{name}: the search was {'left, and dealt' if search.left else 'neither left nor dealt'}"
+    seated = Counter(
+        (player_id, game_id)
+        for game_id, story in evidence.stories.items()
+        if story.view["rules"]["turn_seconds"] in MATCHED_TURNS and not story.stored.setup.rematch_of
+        for player_id in story.stored.player_ids
+    )
+    for what, found in (("stored searches", Counter(evidence.searches)), ("seats", seated)):
+        for key in found.keys() | asked.keys():
+            if found[key] != asked[key]:
+                yield f"{key[1]}: {key[0]} has {found[key]} {what} for {asked[key]} acknowledged searches"
+
+
+def pauses(evidence: Evidence) -> Iterator[str]:
+    """An acknowledged pause is stored, and none of its time counts towards a timeout or a deadline that is shown."""
+    history = evidence.history
+    for pause in history.pauses:
+        if evidence.schedules.get(pause.player_id, NO_PAUSES).running_time(pause.start, pause.end):
+            yield f"{pause.player_id}: the {pause.kind} until {pause.end} was acknowledged, and is not stored"
+    by_player = {pause.player_id: pause for pause in history.pauses}
+    for game_id, story in evidence.stories.items():
+        for turn in story.turns():
+            if not (pause := by_player.get(story.stored.seats[turn.seat].player_id)):
+                continue
+            allowed = timedelta(seconds=history.seconds_for_turn(story.view, turn.version))
+            ends = {
+                "timeout": turn.timed_out and turn.ending["at"],
+                "deadline that was shown": history.deadlines.get((game_id, turn.version)),
+            }
+            for what, end in ends.items():
+                if (
+                    end
+                    and _running_time(turn.began, datetime.fromisoformat(end), pause) < allowed - _ROUNDING
+                ):
+                    yield f"{game_id}: the {what}, at {end}, does not allow for the {pause.kind}"
+
+
 CHECKS: tuple[Callable[[Evidence], Iterator[str]], ...] = (
     *(acknowledged_moves, replies, replays, event_numbers),
     *(deadlines, webhooks, ratings, stuck_games, activity),
+    *(searches, tournaments, tournament_rounds, tournament_standings, pauses),
 )
 
 
 def violations(evidence: Evidence) -> dict[str, list[str]]:
     """By the name of the check. Empty when every promise was kept."""
     return {check.__name__: found for check in CHECKS if (found := list(check(evidence)))}
+
+
+def _running_time(start: datetime, end: datetime, pause: Pause) -> timedelta:
+    return end - start - max(min(end, pause.end) - max(start, pause.start), timedelta())
 
 
 def _all_played(story: Story) -> bool:

@@ -36,14 +36,23 @@ class Persistent(Client):
                 cause = "timeout" if isinstance(error, httpx.TimeoutException) else "broken connection"
             else:
                 if reply.status_code != 503:
-                    body = reply.json()
-                    if "version" in (game := body.get("game", body)):
+                    body = reply.json() if reply.content else {}
+                    if "system" in body:
+                        self._history.saw_tournament(body)
+                    elif "version" in (game := body.get("game", body)):
                         self._history.saw(game)
                     return reply
                 cause = "503"
             self._history.retries[cause] += 1
             time.sleep(_RETRY_PAUSE)
         raise Abandoned
+
+    def newcomer(self, name: str) -> "Persistent":
+        """A new player, whose games are checked like everyone's."""
+        shared = (self._urls, self._history, self._abandon)
+        person = Persistent(Persistent(Client(self.url), *shared).sign_up(name), *shared)
+        self._history.people[person.id] = person
+        return person
 
     def lay(self, game: Json, card: str) -> httpx.Response:
         """Play from the view `game`, and write down what came of it."""

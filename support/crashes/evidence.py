@@ -6,14 +6,18 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from briscola.db.queries import games, ratings
+from briscola.clock import Schedule
+from briscola.db.queries import games, ratings, schedules, tournaments
 from briscola.models import Table
+from briscola.tournaments.models import Tournament
 from support.client import Client, ok
 from support.crashes.history import History, Json
 from support.servers import sql
 from support.stored import connection_to
 
 _OURS = "SELECT DISTINCT game_id FROM seats WHERE player_id = ANY(%s)"
+_SEARCHES = "SELECT player_id, game_id FROM searches WHERE player_id = ANY(%s)"
+_TOURNAMENTS = "SELECT id FROM tournaments WHERE organiser_id = ANY(%s)"
 _DELIVERIES = (
     "SELECT id, due_at IS NOT NULL FROM deliveries WHERE body::json #>> '{data,player_id}' = ANY(%s)"
 )
@@ -72,6 +76,15 @@ class Story(NamedTuple):
         return any(end["number"] == event["number"] + 1 for end in self.of_type("game_ended"))
 
 
+class Cup(NamedTuple):
+    """A tournament."""
+
+    view: Json
+    rounds: dict[int, list[Json]]  # the tables of each
+    standings: list[Json]
+    stored: Tournament
+
+
 @dataclass
 class Evidence:
     history: History
@@ -82,6 +95,12 @@ class Evidence:
     standings: dict[str, ratings.Standing | None]
     listed_as_open: set[str]
     followed: dict[str, dict[str, Json]]  # by player: the games that their activity alone has told of
+    searches: list[tuple[str, str | None]]  # as stored: the player, and the game that it became
+    leads_to: dict[
+        tuple[str, str], str | None
+    ]  # by player and id in a search's reply: what the API gives for it
+    cups: dict[str, Cup]
+    schedules: dict[str, Schedule]  # by player
     skipped: dict[str, Json] = field(default_factory=dict)  # by id, notices of turns that had passed
 
 
@@ -94,12 +113,26 @@ def await_deliveries(history: History, database_url: str, seconds: float = 120) 
         time.sleep(0.2)
 
 
+def stored_people(history: History, database_url: str) -> list[str]:
+    """A backup lacks those who signed up after it."""
+    names = list(history.people)
+    stored = {name for (name,) in sql(database_url, "SELECT id FROM players WHERE id = ANY(%s)", names)}
+    return [name for name in names if name in stored]
+
+
 def gather(history: History, url: str, database_url: str) -> Evidence:
-    people = {name: Client(url, person.token, person.app_user) for name, person in history.people.items()}
+    people = {
+        name: Client(url, history.people[name].token, history.people[name].app_user)
+        for name in stored_people(history, database_url)
+    }
     game_ids = [game_id for (game_id,) in sql(database_url, _OURS, list(people))]
     with connection_to(database_url) as connection:
         tables = [games.load(connection, game_id) for game_id in game_ids]
         standings = {name: ratings.get(connection, name) for name in people}
+        stored_schedules = {name: schedules.get(connection, name) for name in people}
+        cups = [
+            tournaments.load(connection, name) for (name,) in sql(database_url, _TOURNAMENTS, list(people))
+        ]
     rated = sql(
         database_url,
         "SELECT game_id, weight FROM rated_games WHERE game_id = ANY(%s) ORDER BY number",
@@ -119,11 +152,26 @@ def gather(history: History, url: str, database_url: str) -> Evidence:
             for game in person.every("/v1/games", status=status)
         },
         {it.player.id: it.on(people[it.player.id]).catch_up().games for it in history.followers},
+        sql(database_url, _SEARCHES, list(people)),
+        {
+            (it.player_id, name): people[it.player_id].get(f"/v1/games/{name}").json().get("id")
+            for it in history.searches
+            for name in set(it.ids)
+        },
+        {it.id: _cup(people[it.organiser_id], it) for it in cups},
+        stored_schedules,
         skipped=dict(sql(database_url, "SELECT id, body::json FROM deliveries WHERE state = 'skipped'")),
     )
 
 
 def _story(host: Client, table: Table) -> Story:
     view = host.game({"id": table.id})
-    record = ok(host.get(f"/v1/games/{table.id}/record")) if view["status"] == "finished" else None
+    record = ok(host.get(f"/v1/games/{table.id}/record")) if table.is_revealed else None
     return Story(view, host.events(view), record, table)
+
+
+def _cup(organiser: Client, stored: Tournament) -> Cup:
+    path = f"/v1/tournaments/{stored.id}"
+    view = ok(organiser.get(path))
+    rounds = {number: organiser.every(f"{path}/rounds/{number}") for number in range(1, view["round"] + 1)}
+    return Cup(view, rounds, organiser.every(f"{path}/standings"), stored)

@@ -1,10 +1,12 @@
-"""People, their webhooks and their tables, for as long as a `with` block lasts."""
+"""People, their webhooks, tables, searches, tournaments and pauses, for as long as a `with` block lasts."""
 
 import secrets
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
+from itertools import count
 from random import Random
 from typing import Self
 
@@ -14,7 +16,11 @@ from briscola.services.handlers import create_service
 from support.client import Client, ok
 from support.crashes.clients import Abandoned, Persistent
 from support.crashes.history import History
-from support.crashes.tables import KINDS, Host
+from support.crashes.organising import TournamentHost
+from support.crashes.pausing import PauseHost
+from support.crashes.playing import Host
+from support.crashes.searching import SearchHost
+from support.crashes.tables import KINDS, TableHost
 from support.following import Follower
 from support.receiver import Receiver
 from support.tools import eventually
@@ -42,12 +48,19 @@ class Workload:
         for owner in (app, *players[:_WITH_WEBHOOKS]):
             receiver.subscribe(owner)
         self.history.notified = {person.id for person in (*users, *players[:_WITH_WEBHOOKS])}
-        self.history.people = people = {
+        people = {
             person.id: Persistent(person, urls, self.history, self._abandon) for person in (*players, *users)
         }
+        self.history.people |= people
         hosts = [
-            Host(number, people, Random(f"{seed} {number}"), pause, self._closing)
-            for number in range(len(KINDS))
+            kind(number, people, self.history, Random(f"{seed} {name} {number}"), pause, self._closing)
+            for name, kind, how_many in (
+                ("tables", TableHost, len(KINDS)),
+                ("searches", SearchHost, 1),
+                ("tournaments", TournamentHost, 2),
+                ("pauses", partial(PauseHost, database_url=database_url), 2),
+            )
+            for number in range(how_many)
         ]
         self._threads = [threading.Thread(target=self._run, args=(host,), daemon=True) for host in hosts]
         self.history.followers = [Follower(people[person.id]).catch_up() for person in (players[0], users[0])]
@@ -83,9 +96,11 @@ class Workload:
                 follower.read(wait=1)
 
     def _run(self, host: Host) -> None:
-        with suppress(Abandoned):
-            while not self._closing.is_set():
-                try:
-                    host.run()
-                except (AssertionError, ValueError) as error:
-                    self.history.surprises.append(repr(error)[:300])
+        counts = count()
+        while not self._closing.is_set():
+            try:
+                host.host(next(counts))
+            except Abandoned:
+                return
+            except Exception as error:  # a thread that ended here would go unnoticed
+                self.history.surprises.append(f"{type(host).__name__}: {error!r:.300}")

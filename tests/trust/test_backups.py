@@ -16,9 +16,10 @@ from briscola.db.migrate import VERSION_TABLE, known_versions, migrate
 from support.client import Client, ok
 from support.crashes import checks
 from support.crashes.cluster import SETTINGS
-from support.crashes.evidence import gather
+from support.crashes.evidence import gather, stored_people
 from support.crashes.workload import Workload
 from support.servers import BRISCOLA, Server, environment, new_database, sql
+from support.tools import eventually
 from tests.trust.commands import complaint, dumped, succeeds
 from tests.trust.finishing import at_server, finish
 from tests.trust.make_dump import DUMPS
@@ -41,6 +42,18 @@ def data_dir():
         yield Path(folder) / "the data"
 
 
+def play_on(people, database_url):
+    """Finish every open game. False if a tournament may yet deal more."""
+    is_last = not sql(database_url, "SELECT 1 FROM tournaments WHERE status = 'playing'")
+    for person in people.values():
+        for game in person.every("/v1/games", status="waiting") + person.every("/v1/games", status="playing"):
+            # Nobody else is going to search, and thinking takes long.
+            if "search" in game or any(seat["bot"] == "expert" for seat in game["seats"]):
+                person.leave(game)
+            finish(people, person, game)
+    return is_last
+
+
 def test_a_backup_taken_under_load_is_restored_and_played_on(mortal_postgres, receiver, data_dir, tmp_path):
     url, file = new_database(mortal_postgres), tmp_path / "games.backup"
     with (
@@ -59,18 +72,15 @@ def test_a_backup_taken_under_load_is_restored_and_played_on(mortal_postgres, re
         Server(data_dir=data_dir, **SETTINGS) as server,
         PrivatePostgres(Settings(data_dir=data_dir)) as private,
     ):
-        people = at_server(server, history)
-        for person in people.values():
-            for game in person.every("/v1/games"):
-                if any(seat["bot"] == "expert" for seat in game["seats"]):
-                    person.leave(game)  # thinking takes long
-                finish(people, person, game)
+        everyone = at_server(server, history)
+        people = {name: everyone[name] for name in stored_people(history, private.url)}
+        eventually(lambda: play_on(people, private.url), seconds=300)
         evidence = gather(history, server.url, private.url)
         succeeds("backup", file, data_dir=data_dir)  # while it runs
         ok(Client(server.url).get("/readyz"))
     found = checks.violations(evidence)
     # The clients saw, and the receiver was sent, what came after the backup too.
-    assert found.keys() <= {"replies", "webhooks"}, found
+    assert found.keys() <= {"replies", "webhooks", "searches", "tournaments", "pauses"}, found
 
     succeeds("backup", file, data_dir=data_dir)  # while it does not
     assert not (data_dir / "postgresql" / "postmaster.pid").exists()

@@ -1,6 +1,7 @@
 """A short run of bench/crashes, and proof that each of its checks can fail."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import psycopg
 import pytest
@@ -9,6 +10,7 @@ from support.crashes import checks, nemesis
 from support.crashes.cluster import EARLY_ANSWERS, SETTINGS
 from support.crashes.evidence import await_deliveries, gather
 from support.crashes.faults import FAULTS
+from support.crashes.history import Pause
 from support.crashes.proxy import DatabaseProxy
 from support.crashes.run import run
 from support.crashes.workload import Workload
@@ -31,6 +33,14 @@ def test_nothing_is_lost_to_one_fault_of_each_kind(short_run):
     assert set(hits) == {fault.name for fault in FAULTS}
     assert evidence.history.retries and evidence.history.posts and evidence.rated
     assert any(turn.timed_out for story in evidence.stories.values() for turn in story.turns())
+
+
+def test_even_a_short_run_has_searches_tournaments_and_pauses(short_run):
+    history, cups = short_run[1].history, short_run[1].cups.values()
+    assert {it.left for it in history.searches} == {True, False}
+    assert any(len(it.ids) > 1 for it in history.searches)
+    assert {it.view["duplicate"] for it in cups if len(it.rounds) > 1} == {True, False}
+    assert history.pauses and history.deadlines
 
 
 def test_a_restart_of_one_part_after_another_fails_no_retried_request(cluster, receiver):
@@ -72,6 +82,7 @@ def settled(history, database_url):
 # Each of these spoils the database after a clean run, as one kind of bug would have.
 
 ROW = "game_id = %(game)s AND version = %(version)s"
+TABLE = "tournament_id = %(cup)s AND round = 1 AND number = 1"
 TAMPERINGS = {
     "a move is lost": ("acknowledged_moves", f"DELETE FROM event_log WHERE {ROW}"),
     "a move is logged twice": (
@@ -104,16 +115,51 @@ TAMPERINGS = {
     "a game is not marked as rated": ("ratings", "DELETE FROM rated_games WHERE game_id = %(rated)s"),
     "a rating moves twice": ("ratings", "UPDATE ratings SET mu = 2 * mu - 1499"),
     "a game never ends": ("stuck_games", "UPDATE games SET status = 'waiting' WHERE status = 'cancelled'"),
+    "a search vanishes": ("searches", "DELETE FROM searches WHERE game_id = %(matched)s"),
+    "a repeat makes a second search": (
+        "searches",
+        """INSERT INTO searches SELECT copy.* FROM searches,
+            json_populate_record(searches, '{"id": "g_again"}') copy WHERE searches.id = %(matched)s""",
+    ),
+    "a search that was left is dealt": (
+        "searches",
+        "UPDATE searches SET game_id = %(matched)s WHERE id = %(left)s",
+    ),
+    "an entry is lost": ("tournaments", "DELETE FROM entries WHERE tournament_id = %(cup)s AND seed = 1"),
+    "a tournament stops short": ("tournaments", "UPDATE tournaments SET rounds = 3 WHERE id = %(cup)s"),
+    "a table that was shown is paired again": (
+        "tournaments",
+        f"UPDATE pairings SET player_ids = ARRAY[player_ids[2], player_ids[1]] WHERE {TABLE}",
+    ),
+    "a round seats someone twice": (
+        "tournament_rounds",
+        """INSERT INTO pairings (game_id, tournament_id, round, number, replay, player_ids, sealed)
+            SELECT 'g_bye', tournament_id, round, 9, 0, player_ids[:1], false FROM pairings WHERE """
+        + TABLE,
+    ),
+    "a game is in no round": ("tournament_rounds", f"DELETE FROM pairings WHERE {TABLE}"),
+    "a result counts twice": (
+        "tournament_standings",
+        "UPDATE entries SET score = score + 1 WHERE tournament_id = %(cup)s AND rank = 1",
+    ),
+    "a table's score is not its game's": (
+        "tournament_standings",
+        f"UPDATE pairings SET scores = ARRAY[scores[1] + 1, scores[2]] WHERE {TABLE}",
+    ),
+    "a pause is lost": ("pauses", "UPDATE players SET pauses = NULL WHERE pauses IS NOT NULL"),
 }
 
 
 @pytest.fixture
 def undo_tampering(cluster):
     url, tables = cluster.database_url, ("event_log", "deliveries", "rated_games", "ratings")
-    for name in ("games", *tables):
+    tables += ("searches", "tournaments", "entries", "pairings")
+    for name in ("games", "players", *tables):
         sql(url, f"CREATE TABLE kept_{name} AS TABLE {name}")
     yield
-    # Deleting a game would take its other rows with it.
+    # Deleting a game or a player would take their other rows too.
+    sql(url, "UPDATE players SET pauses = kept.pauses FROM kept_players kept WHERE kept.id = players.id")
+    sql(url, "DROP TABLE kept_players")
     columns = "state = kept.state, version = kept.version, status = kept.status"
     sql(
         url,
@@ -140,6 +186,11 @@ def test_the_checker_catches_tampering(cluster, short_run, undo_tampering, tampe
         "timeout": hurried.version_after(turn.ending),
         "message": evidence.history.posts[0].id,
         "rated": evidence.rated[0],
+        "matched": next(
+            evidence.leads_to[it.player_id, it.ids[0]] for it in evidence.history.searches if not it.left
+        ),
+        "left": next(it.ids[0] for it in evidence.history.searches if it.left),
+        "cup": next(name for name, it in evidence.cups.items() if it.view["duplicate"]),
     }
     with psycopg.connect(cluster.database_url, autocommit=True) as connection:
         assert connection.execute(statement, victims).rowcount
@@ -161,3 +212,21 @@ def test_the_checker_catches_a_change_that_never_reached_activity(short_run):
     game = next(iter(games.values()))
     behind = {player_id: games | {game["id"]: game | {"version": game["version"] - 1}}}
     assert list(checks.violations(replace(evidence, followed=behind))) == ["activity"]
+
+
+def test_the_checker_catches_a_timeout_during_a_pause(short_run):
+    evidence = short_run[1]
+    story, turn = next(
+        (it, turn) for it in evidence.stories.values() for turn in it.turns() if turn.timed_out
+    )
+    player_id, timeout = story.stored.seats[turn.seat].player_id, datetime.fromisoformat(turn.ending["at"])
+    history = replace(evidence.history, pauses=[Pause("holiday", player_id, turn.began, timeout)])
+    assert any("the timeout" in it for it in checks.pauses(replace(evidence, history=history)))
+
+
+def test_the_checker_catches_a_deadline_that_ignores_a_pause(short_run):
+    evidence = short_run[1]
+    pause = next(it for it in evidence.history.pauses if it.kind == "quiet hours")
+    early = dict.fromkeys(evidence.history.deadlines, (pause.end - timedelta(seconds=1)).isoformat())
+    history = replace(evidence.history, pauses=[pause], deadlines=early)
+    assert list(checks.violations(replace(evidence, history=history))) == ["pauses"]
