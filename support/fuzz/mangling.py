@@ -66,6 +66,16 @@ _NAMES = (
         "phrase",
         "text",
         "decks",
+        *(
+            "system",
+            "rounds",
+            "starts_at",
+            "round_seconds",
+            "duplicate",
+            "places",
+            "programs",
+            "only_if_waiting",
+        ),
     ),
     *(
         "entropy",
@@ -180,6 +190,10 @@ def _field(request: Request, rng: Random) -> None:
     name = rng.choice(list(body) if body and rng.random() < 0.7 else _NAMES + _TEXTS[:6])
     if isinstance(items := body.get(name), list) and items and rng.random() < 0.7:
         request.body = body | {name: [*items[1:], _value(rng)]}
+    elif isinstance(items, dict) and items and rng.random() < 0.7:
+        request.body = body | {name: items | {rng.choice(list(items)): _value(rng)}}
+    elif name in ("until", "starts_at") and rng.random() < 0.5:
+        request.body = body | {name: rng.choice(_TIMES)}
     else:
         request.body = body | {name: _value(rng)}
 

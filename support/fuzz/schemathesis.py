@@ -20,7 +20,15 @@ _CHECKS = (
 
 def fuzzed_server(database_url):
     """It has no worker, and must never get one: the webhook addresses are made up, so nothing may be sent."""
-    rates = ("signups", "new_games", "thinking_games", "bad_invites", "hints")
+    rates = (
+        "signups",
+        "new_games",
+        "thinking_games",
+        "bad_invites",
+        "hints",
+        "tournaments",
+        "account_changes",
+    )
     return Server(
         database_url,
         "--no-worker",

@@ -3,8 +3,10 @@
 import pytest
 
 from support.contract import OPERATIONS
+from support.fuzz import reach
 from support.fuzz.generators import run_generators
 from support.fuzz.schemathesis import fuzzed_server, run_schemathesis
+from support.fuzz.sending import Sent
 from support.servers import new_database
 from support.watching import log_lines
 
@@ -24,7 +26,11 @@ def test_schemathesis_finds_nothing(fuzzed):
 
 
 def test_our_own_generators_find_nothing(fuzzed):
-    statuses, faults = run_generators(fuzzed, requests=1000, seed=1, threads=1)
+    before = reach.stored(fuzzed.database_url)
+    counts, faults = run_generators(fuzzed, requests=2000, seed=1, threads=1)
     assert faults == []
-    assert {name for name, _ in statuses} == {operation["operationId"] for _, _, operation in OPERATIONS}
-    assert statuses["play_card", 201] > 5
+    assert {sent.operation for sent in counts} == {operation["operationId"] for _, _, operation in OPERATIONS}
+    assert counts[Sent("", "play_card", spoiled=False, status=201)] > 5
+    for outcomes in reach.by_subject(counts).values():
+        assert outcomes["whole, 2xx"] and outcomes["spoiled, other"]
+    assert (reach.stored(fuzzed.database_url) - before).keys() == before.keys()

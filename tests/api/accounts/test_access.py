@@ -9,7 +9,7 @@ import pytest
 
 from support.client import Client, ok, seat_all
 from support.contract import OPERATIONS
-from support.fuzz.generators import EXAMPLE_BODIES
+from support.fuzz.crowd import EXAMPLE_BODIES
 from support.receiver import Receiver
 from support.staging import new_app
 from support.watching import stream_events
