@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 
 import click
 
-from bench.speed import clones
+from bench.speed import clones, histories
 from bench.speed.clones import Original
 from briscola import engine
 from support.servers import Server, sql
 
+TABLES = (
+    *("games", "event_log", "seats", "closed_games", "players", "tokens", "idempotency_keys"),
+    *("searches", "tournaments", "entries", "pairings"),
+)
 _MOVES_IN = 10
-_LONGEST_TURN = 1_209_600  # so that nothing falls due in a kept folder for ten days
 _SHAPE = """
     SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' UNION
     SELECT concat_ws(' ', table_name, column_name, data_type) FROM information_schema.columns
@@ -49,16 +52,20 @@ def _fill(server: Server, players: int) -> str:
         copied += len(batch)
         print(f"filling: {copied:,} of {players * 10:,} games", file=sys.stderr)
 
-    sql(url, "TRUNCATE players, games, event_log CASCADE")  # what an interrupted fill has left
+    sql(url, f"TRUNCATE {', '.join(TABLES)} CASCADE")  # what an interrupted fill has left
     clones.add_players(url, players)
     clones.finished_and_packed(server).copy(players * 8, players, progress)
-    in_play = Original.play(server, _MOVES_IN, turn_seconds=_LONGEST_TURN)
+    in_play = Original.play(server, _MOVES_IN, turn_seconds=histories.LONGEST_TURN)
     in_play.copy(players * 2, players, progress)
     sql(
         url,
         """INSERT INTO idempotency_keys (caller_id, key, fingerprint, game_id, created_at)
            SELECT player_ids[1], md5(id), sha256(id::bytea), id, now() + interval '10 days' FROM games""",
     )
+    histories.add_pauses(url, players)
+    histories.add_closed_games(url)
+    histories.add_searches(server, players)
+    histories.add_tournaments(server, players)
     sql(url, "VACUUM ANALYZE")
     sql(url, "CHECKPOINT")
     note = json.dumps([players, vars(in_play) | {"url": ""}])

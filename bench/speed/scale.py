@@ -19,8 +19,13 @@ from support.servers import sql
 MANY, FEW = 1_000_000, 10_000
 LATE_MOVE = 1000
 _MATCH = {"seats": 4, "format": "running_total", "target": 9}
+_SETTINGS = {"max_unplayed_games": 1000}  # nobody plays the games that the searches make
 _ON_HISTORY: dict[str, Chore] = {
     "one move in each of 800 old games": workloads.scattered_moves,
+    "a move by a player with pauses": workloads.moves_with_pauses,
+    "activity from a mark, after one move": workloads.activity_from_marks,
+    "a search, with half of a deal": workloads.searches,
+    "a tournament's standings": workloads.standings,
     "the inbox": workloads.reading("/v1/games?turn=me", 1000),
     "a list of 20 games": workloads.reading("/v1/games", 400),
     "a deadline": workloads.deadlines,
@@ -28,7 +33,7 @@ _ON_HISTORY: dict[str, Chore] = {
 }
 _SIZES = """
     SELECT relname, greatest(reltuples, 0)::bigint, pg_total_relation_size(oid) FROM pg_class
-    WHERE relname IN ('games', 'event_log', 'seats', 'players', 'tokens', 'idempotency_keys') ORDER BY 3 DESC"""
+    WHERE relname = ANY(%s) ORDER BY 3 DESC"""
 
 Rounds = list[dict[str, float]]
 
@@ -37,11 +42,13 @@ def run(stage: Stage) -> Report:
     with ExitStack() as stack:
         folder = stage.filled or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres = stack.enter_context(PrivatePostgres(replace(Settings.from_env(), data_dir=folder)))
-        small = Site(stage, stack.enter_context(stage.serve()))
-        large = Site(replace(stage, postgres=postgres), stack.enter_context(stage.serve(postgres.url)))
+        small = Site(stage, stack.enter_context(stage.serve(**_SETTINGS)))
+        large = Site(
+            replace(stage, postgres=postgres), stack.enter_context(stage.serve(postgres.url, **_SETTINGS))
+        )
         filling.require_same_shape(postgres.url, small.server.database_url)
         large.history = filling.fill(large.server, stage.sized(MANY))
-        sizes = sql(postgres.url, _SIZES)
+        sizes = sql(postgres.url, _SIZES, list(filling.TABLES))
 
         found = {
             "a move in new games": _compare([(small, workloads.whole_games), (large, workloads.whole_games)])

@@ -1,9 +1,11 @@
 """The kinds of work that `scale` times. Each prepares one round, and gives the part that is timed."""
 
+import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import psycopg
 
@@ -11,9 +13,10 @@ from bench.speed import games
 from bench.speed.clones import id_sql, token_of
 from bench.speed.filling import History
 from bench.speed.games import Game
+from bench.speed.histories import ENTRANTS, LONGEST_TURN
 from bench.speed.load import Script, run_flat_out
 from bench.speed.stage import Stage
-from bench.speed.wire import request
+from bench.speed.wire import fetch_all, request
 from briscola.config import Settings
 from briscola.db.engine import Database
 from briscola.db.queries import pruning
@@ -26,6 +29,10 @@ Chore = Callable[["Site"], AbstractContextManager[Work]]
 _SOME_IN_PLAY = """
     SELECT id, player_ids, version, row_version - (SELECT row_version FROM games WHERE id = %s) FROM games
     WHERE status = 'playing' AND id <> %s AND ascii(right(id, 1)) %% 2 = %s AND created_at < now() - interval '1 day'
+        AND (turn_player_id IN (SELECT id FROM players WHERE pauses IS NOT NULL) OR NOT %s)
+    ORDER BY random() LIMIT %s"""
+_SOME_ENTRIES = """
+    SELECT tournament_id, player_id FROM entries JOIN tokens USING (player_id) WHERE tokens.id = 't' || player_id
     ORDER BY random() LIMIT %s"""
 
 # A moment ahead, so that the clock has started before the worker does.
@@ -40,11 +47,13 @@ class Site:
     server: Server
     history: History | None = None
 
-    def in_play(self, half: int, count: int) -> list[tuple[str, list[str], int, int]]:
+    def in_play(self, half: int, count: int, paused: bool = False) -> list[tuple[str, list[str], int, int]]:
         """Games at random, each with its players, its version, and the moves made since it was copied."""
         assert self.history
         original = self.history.in_play.id
-        return sql(self.server.database_url, _SOME_IN_PLAY, original, original, half, self.stage.sized(count))
+        return sql(
+            self.server.database_url, _SOME_IN_PLAY, original, original, half, paused, self.stage.sized(count)
+        )
 
     def some_players(self, count: int) -> list[str]:
         assert self.history
@@ -65,16 +74,75 @@ def whole_games(site: Site) -> AbstractContextManager[Work]:
     return playing(site, games.open_games(site.server.port, site.stage.sized(64)))
 
 
-def scattered_moves(site: Site) -> AbstractContextManager[Work]:
+def _one_move_each(site: Site, count: int, paused: bool = False) -> list[Game]:
     assert site.history
     original = site.history.in_play
-    batch = [
+    return [
         Game.of(
             id, list(map(token_of, players)), original.plays[made:][:1], original.next_move + made, version
         )
-        for id, players, version, made in site.in_play(0, 800)
+        for id, players, version, made in site.in_play(0, count, paused)
     ]
-    return playing(site, batch)
+
+
+def scattered_moves(site: Site) -> AbstractContextManager[Work]:
+    return playing(site, _one_move_each(site, 800))
+
+
+@contextmanager
+def moves_with_pauses(site: Site) -> Iterator[Work]:
+    batch = _one_move_each(site, 200, paused=True)
+    with playing(site, batch) as work:
+        yield work
+    allowed_for = "SELECT 1 FROM games WHERE id = ANY(%s) AND turn_pauses IS NOT NULL"
+    if not sql(site.server.database_url, allowed_for, [game.id for game in batch]):
+        raise AssertionError("no new turn allows for a pause")
+
+
+@contextmanager
+def activity_from_marks(site: Site) -> Iterator[Work]:
+    port, batch, replies = site.server.port, _one_move_each(site, 400), []
+    marks = fetch_all(port, [request("GET", "/v1/me/activity", game.tokens[0]) for game in batch])
+    run_flat_out(port, batch)
+    reads = [
+        request("GET", f"/v1/me/activity?after={first['mark']}", game.tokens[0])
+        for game, first in zip(batch, marks, strict=True)
+    ]
+    yield _fetching(site, reads, replies)
+    for game, reply in zip(batch, replies, strict=True):
+        if reply["reset"] or game.id not in [it["id"] for it in reply["games"]]:
+            raise AssertionError(f"activity did not tell of the move in {game.id}")
+
+
+@contextmanager
+def searches(site: Site) -> Iterator[Work]:
+    assert site.history
+    numbers = random.sample(range(site.history.players), 2 * site.stage.sized(50))
+    chosen = sql(site.server.database_url, f"SELECT {id_sql('p', 'n')} FROM unnest(%s::int[]) n", numbers)
+    rules, replies = {"turn_seconds": LONGEST_TURN}, []
+    asked = [request("POST", "/v1/matchmaking", token_of(player_id), rules) for (player_id,) in chosen]
+    yield _fetching(site, asked, replies, at_once=1)
+    if [game["status"] for game in replies] != ["waiting", "playing"] * (len(asked) // 2):
+        raise AssertionError("each second search must meet the one before it")
+
+
+@contextmanager
+def standings(site: Site) -> Iterator[Work]:
+    entries, replies = sql(site.server.database_url, _SOME_ENTRIES, site.stage.sized(400)), []
+    reads = [request("GET", f"/v1/tournaments/{cup}/standings", token_of(player)) for cup, player in entries]
+    yield _fetching(site, reads, replies)
+    if any(len(page["items"]) != ENTRANTS for page in replies):
+        raise AssertionError("the standings lack an entrant")
+
+
+def _fetching(site: Site, requests: Sequence[bytes], replies: list[Any], at_once: int = 8) -> Work:
+    """The work leaves the JSON of each reply in `replies`."""
+
+    def fetch() -> int:
+        replies.extend(fetch_all(site.server.port, requests, at_once))
+        return len(requests)
+
+    return fetch
 
 
 def reading(path: str, count: int) -> Chore:
