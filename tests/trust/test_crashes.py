@@ -73,7 +73,7 @@ def settled(history, database_url):
     """The history so far, once no move in it can still be committed."""
     so_far = replace(history, acknowledged=list(history.acknowledged))
     open_transactions = (
-        "SELECT FROM pg_locks l JOIN pg_class c ON c.oid = l.relation WHERE c.relname = 'event_log'"
+        "SELECT 1 FROM pg_locks l JOIN pg_class c ON c.oid = l.relation WHERE c.relname = 'event_log'"
     )
     eventually(lambda: not sql(database_url, open_transactions))
     return so_far
