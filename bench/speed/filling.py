@@ -2,6 +2,9 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import click
@@ -10,12 +13,16 @@ from bench.speed import clones, histories
 from bench.speed.clones import Original
 from briscola import engine
 from support.servers import Server, sql
+from support.tools import at_once
 
 TABLES = (
     *("games", "event_log", "seats", "closed_games", "players", "tokens", "idempotency_keys"),
     *("searches", "tournaments", "entries", "pairings"),
 )
 _MOVES_IN = 10
+_KEYS = """
+    INSERT INTO idempotency_keys (caller_id, key, fingerprint, game_id, created_at)
+    SELECT player_ids[1], md5(id), sha256(id::bytea), id, now() + interval '10 days' FROM games"""
 _SHAPE = """
     SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' UNION
     SELECT concat_ws(' ', table_name, column_name, data_type) FROM information_schema.columns
@@ -37,6 +44,18 @@ def fill(server: Server, count: int) -> History:
     return History(players, Original(**original | {"url": url}))
 
 
+@contextmanager
+def without_full_page_writes(url: str) -> Iterator[None]:
+    """For a large fill, which would otherwise log each of its indexes again after every checkpoint."""
+    sql(url, "ALTER SYSTEM SET full_page_writes = off")
+    sql(url, "SELECT pg_reload_conf()")
+    try:
+        yield
+    finally:
+        sql(url, "ALTER SYSTEM RESET full_page_writes")
+        sql(url, "SELECT pg_reload_conf()")
+
+
 def require_same_shape(kept_url: str, new_url: str) -> None:
     if set(sql(kept_url, _SHAPE)) != set(sql(new_url, _SHAPE)):
         raise click.ClickException(
@@ -54,17 +73,18 @@ def _fill(server: Server, players: int) -> str:
 
     sql(url, f"TRUNCATE {', '.join(TABLES)} CASCADE")  # what an interrupted fill has left
     clones.add_players(url, players)
-    clones.finished_and_packed(server).copy(players * 8, players, progress)
+    finished = clones.finished_and_packed(server)
     in_play = Original.play(server, _MOVES_IN, turn_seconds=histories.LONGEST_TURN)
-    in_play.copy(players * 2, players, progress)
-    sql(
-        url,
-        """INSERT INTO idempotency_keys (caller_id, key, fingerprint, game_id, created_at)
-           SELECT player_ids[1], md5(id), sha256(id::bytea), id, now() + interval '10 days' FROM games""",
+    at_once(
+        partial(finished.copy, players * 8, players, progress),
+        partial(in_play.copy, players * 2, players, progress),
+    )
+    at_once(
+        partial(sql, url, _KEYS),
+        partial(histories.add_searches, server, players),
+        partial(histories.add_closed_games, url),
     )
     histories.add_pauses(url, players)
-    histories.add_closed_games(url)
-    histories.add_searches(server, players)
     histories.add_tournaments(server, players)
     sql(url, "VACUUM ANALYZE")
     sql(url, "CHECKPOINT")

@@ -47,7 +47,8 @@ def run(stage: Stage) -> Report:
             replace(stage, postgres=postgres), stack.enter_context(stage.serve(postgres.url, **_SETTINGS))
         )
         filling.require_same_shape(postgres.url, small.server.database_url)
-        large.history = filling.fill(large.server, stage.sized(MANY))
+        with filling.without_full_page_writes(postgres.url):
+            large.history = filling.fill(large.server, stage.sized(MANY))
         sizes = sql(postgres.url, _SIZES, list(filling.TABLES))
 
         found = {
