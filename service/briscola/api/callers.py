@@ -4,17 +4,16 @@ import ipaddress
 import re
 import time
 from collections import OrderedDict
-from itertools import cycle
 from typing import Any, TypeAlias
 
-from briscola.api.admission import Crowd
+from briscola.api.admission import Crowd, Unidentified
 from briscola.config import Networks
 from briscola.ids import APP_KEY_PREFIX
 
 Address: TypeAlias = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _TOKENS_REMEMBERED = 50_000
-_CALLERS_FOR_UNKNOWN_TOKENS = 15  # odd, since a request asks twice
+_CALLERS_FOR_UNKNOWN_TOKENS = 15
 _REFUSALS_TO_SUSPECT = 20
 _SUSPECT_SECONDS = 10.0
 
@@ -33,17 +32,16 @@ class Callers:
         self._refusals: dict[str, int] = {}
         self._suspects: set[str] = set()
         self._counted_since = 0.0
-        self._turns = cycle(range(_CALLERS_FOR_UNKNOWN_TOKENS))
 
     def of(self, environ: dict[str, Any], checks_token: bool = True) -> str:
         if not checks_token or not (words := environ.get("HTTP_AUTHORIZATION", "").split()):
             return address_in(environ, self._proxies)
-        if hash(words[-1]) not in self._worked:
+        if (token := hash(words[-1])) not in self._worked:
             self._start_counting_again()
             address = address_in(environ, self._proxies)
             if address in self._suspects:
                 return Crowd(f"suspect tokens from {address}")
-            return f"unknown tokens from {address} {next(self._turns)}"
+            return Unidentified(f"unknown tokens from {address} {token % _CALLERS_FOR_UNKNOWN_TOKENS}")
         is_app_key = words[-1].startswith(APP_KEY_PREFIX)
         return f"{words[-1]} {environ.get('HTTP_BRISCOLA_PLAYER', '')}" if is_app_key else words[-1]
 

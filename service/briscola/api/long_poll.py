@@ -9,9 +9,10 @@ from typing import TypeVar
 from flask import g, request
 
 from briscola.api import client, durability, extension
+from briscola.api.admission import Woken
 from briscola.api.auth import optional_credential
 from briscola.api.extension import service
-from briscola.api.subscriptions import Subscription
+from briscola.api.subscription import Subscription
 from briscola.db.notifications import Notification
 from briscola.errors import DatabaseUnavailable, Refusal
 from briscola.models import OVER, Caller, Credential, Json
@@ -108,7 +109,7 @@ class LongPoll(ExitStack):
             return latest.is_outdated_by(notification) and matters(latest, notification)
 
         socket = request.environ.get("gunicorn.socket")
-        with extension.of().subscriptions.counted(holder_of(latest.caller)):
+        with extension.of().subscriptions.counted(holder := holder_of(latest.caller)):
             while (
                 not ready(latest)
                 and not subscription.stopped
@@ -123,7 +124,7 @@ class LongPoll(ExitStack):
                     changed = any(map(latest.is_outdated_by, tuple(subscription.heard.values())))
                     if not changed and (waking == "stopped" or (waking == "timeout" and nap == left)):
                         break  # a read would give the same, and thousands may be leaving at once
-                    g.ticket.enter()
+                    g.ticket.enter(Woken(f"waits of {holder}"))
                 latest = read()
         return latest.body
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from flask import Response, current_app, g, request
 
 from briscola.api import extension
+from briscola.api.admission import Woken
 from briscola.api.long_poll import credential_for_later, holder_of
 from briscola.errors import DatabaseUnavailable, Refusal
 from briscola.models import Caller
@@ -37,7 +38,7 @@ def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Bat
             subscription = stack.enter_context(briscola.subscriptions.subscribe(topic, credential))
             yield ": open\n\n"
             while not subscription.stopped:
-                with ticket.inside():
+                with ticket.inside(Woken(f"waits of {holder}")):
                     latest = read_next()
                 if events := latest.body.events:
                     yield "".join(f"id: {name}\ndata: {dumps(data)}\n\n" for name, data in events)

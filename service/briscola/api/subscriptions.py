@@ -1,18 +1,13 @@
-"""Where this process's waiters sleep. Under gevent each is a greenlet, and holds no database connection."""
+"""This process's waiters: passing notifications on to them, and making up for those that are lost."""
 
 import logging
-import math
-import socket
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
-
-import gevent
-from gevent.event import Event
 
 from briscola.api import metrics
+from briscola.api.subscription import Subscription
 from briscola.db.listener import listen
 from briscola.db.notifications import WAITERS_CHANNEL, Notification, topic_in
 from briscola.errors import DatabaseUnavailable
@@ -20,82 +15,10 @@ from briscola.models import Credential
 from briscola.services import identity, rate_limits, watching
 from briscola.services.context import Service
 from briscola.services.reading import presence
-from briscola.services.watching import Watch
 
 log = logging.getLogger(__name__)
 
-Concerns = Callable[[Notification], bool]
-
 _SWEEP_BATCH = 1000
-
-
-class Subscription:
-    """Collects one topic's notifications from before its owner's first read, so that none falls between."""
-
-    __slots__ = ("_concerns", "_must_read", "_wake", "digest", "heard", "stopped", "watch")
-
-    def __init__(self, stopped: bool, digest: bytes | None) -> None:
-        self._wake = Event()
-        self._concerns: Concerns | None = None
-        self._must_read = False
-        self.heard: dict[str, Notification] = {}  # the newest of each type, since its owner last woke
-        self.watch: Watch | None = None  # what its owner last read
-        self.stopped, self.digest = stopped, digest
-
-    def tell(self, notification: Notification) -> None:
-        earlier = self.heard.get(notification.type)
-        if earlier and earlier.payload.get("version", 0) > notification.payload.get("version", math.inf):
-            return  # replicas send in no particular order
-        self.heard[notification.type] = notification
-        if (concerns := self._concerns) and concerns(notification):
-            self.read_again()
-
-    def read_again(self) -> None:
-        self._must_read = True
-        self._wake.set()
-
-    def stop(self) -> None:
-        self.stopped = True
-        self._wake.set()
-
-    def sleep(
-        self, seconds: float, watch: Watch, concerns: Concerns, client: socket.socket | None
-    ) -> Literal["notified", "timeout", "stopped"]:
-        """It is stopped when the client hangs up, or the process shuts down."""
-        self._wake.clear()
-        self.watch, self._concerns = watch, concerns
-        self._must_read |= any(map(concerns, tuple(self.heard.values())))
-        if not self.stopped and not self._must_read:
-            with self._noticing_hang_up(client):
-                self._wake.wait(seconds)
-        self._concerns = None
-        if self._must_read:
-            self.heard, self.watch, self._must_read = {}, None, False
-            return "notified"
-        return "stopped" if self.stopped else "timeout"
-
-    @contextmanager
-    def _noticing_hang_up(self, client: socket.socket | None) -> Iterator[None]:
-        if client is None:
-            yield
-            return
-        watcher = gevent.get_hub().loop.io(client.fileno(), 1)
-
-        def readable() -> None:
-            watcher.stop()
-            try:
-                gone = not client.recv(1, socket.MSG_PEEK)
-            except OSError:
-                gone = True
-            if gone:
-                self.stop()
-
-        watcher.start(readable)
-        try:
-            yield
-        finally:
-            watcher.stop()
-            watcher.close()
 
 
 class Subscriptions:
@@ -125,6 +48,7 @@ class Subscriptions:
         try:
             yield subscription
         finally:
+            subscription.close()
             with self._lock:
                 self._by_topic[topic].remove(subscription)
                 if not self._by_topic[topic]:
