@@ -18,6 +18,7 @@ SECTIONS = (
     "moves",
     "latency",
     "waiters",
+    "streams",
     "waits",
     "searches",
     "tournaments",
@@ -46,7 +47,7 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option(
     "--against",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="Another checkout of this project, which joins `moves`.",
+    help="Another checkout of this project, which joins `moves` and `waiters`.",
 )
 @click.option(
     "--filled",

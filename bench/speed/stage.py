@@ -57,7 +57,10 @@ class Stage:
         """Fill the pools and caches. Gives the peak rate, which is found here if it is not yet known."""
         run_flat_out(server.port, games.open_games(server.port, self.sized(32)))
         if self.peak is None:
-            batch = games.open_games(server.port, self.sized(96))
-            started = time.monotonic()
-            self.peak = len(run_flat_out(server.port, batch).latencies) / (time.monotonic() - started)
+            self.peak = self.peak_of(server)
         return self.peak
+
+    def peak_of(self, server: Server) -> float:
+        batch = games.open_games(server.port, self.sized(96))
+        started = time.monotonic()
+        return len(run_flat_out(server.port, batch).latencies) / (time.monotonic() - started)

@@ -32,13 +32,14 @@ def json_of(reply: bytes) -> Any:
 
 
 class _Connection:
-    __slots__ = ("idle", "on_reply", "received", "socket")
+    __slots__ = ("idle", "on_bytes", "on_reply", "received", "socket")
 
     def __init__(self, port: int, idle: "deque[_Connection]") -> None:
         self.socket = socket.create_connection(("127.0.0.1", port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.idle, self.received = idle, b""
         self.on_reply: OnReply | None = None
+        self.on_bytes: Callable[[bytes], bool] | None = None
 
 
 class Wire:
@@ -65,6 +66,12 @@ class Wire:
         idle = self._idle.get(port)
         connection = idle.popleft() if idle else self._open(port)
         connection.on_reply = on_reply
+        connection.socket.sendall(message)
+
+    def follow(self, port: int, message: bytes, on_bytes: Callable[[bytes], bool]) -> None:
+        """For a stream. `on_bytes` is given each piece, or none at the end, and says whether to stay connected."""
+        connection = self._open(port)
+        connection.on_bytes = on_bytes
         connection.socket.sendall(message)
 
     def at(self, when: float, call: Callable[[], None]) -> None:
@@ -102,6 +109,10 @@ class Wire:
             chunk = connection.socket.recv(65536)
         except ConnectionError:
             chunk = b""
+        if connection.on_bytes:
+            if not (connection.on_bytes(chunk) and chunk):
+                self._connections.pop(descriptor).socket.close()
+            return
         reply = connection.received + chunk
         body = reply.find(b"\r\n\r\n") + 4
         if chunk and (body < 4 or len(reply) < body + _content_length(reply, body)):

@@ -1,0 +1,11 @@
+"""`waiters`, with everyone on the activity stream."""
+
+from bench.speed import waiters
+from bench.speed.crowds import Streams
+from bench.speed.report import Report
+from bench.speed.stage import Stage
+from support.servers import BRISCOLA
+
+
+def run(stage: Stage) -> Report:
+    return waiters.compare(stage, Streams, {waiters.OURS: BRISCOLA})
