@@ -7,71 +7,115 @@ import argparse
 import os
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack
+from copy import copy
+from typing import NamedTuple
 
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import conninfo_to_dict
 
 from bench.speed import games, meter
-from bench.speed.load import run_flat_out
+from bench.speed.load import CONNECTIONS, Load
+from bench.speed.report import ratio, spread, table
+from bench.speed.wire import Wire
 from support.crashes import checks
 from support.crashes.cluster import SETTINGS
 from support.crashes.evidence import await_deliveries, gather
 from support.crashes.workload import Workload
 from support.receiver import Receiver
-from support.servers import GivenPostgres, Server, new_database, sql, temporary_postgres
+from support.servers import GivenPostgres, Server, new_database, node_urls, sql, temporary_postgres
 
 Node = tuple[str, int]
 
-_GAMES = 24
-_GOAL = 100_000
+_GAMES = 96  # enough to fall evenly on the workers
 _POSTMASTER = "SELECT CAST(split_part(pg_read_file('postmaster.pid'), chr(10), 1) AS integer)"
 _PLACEMENTS = (
     "SELECT nodeport, count(*) FROM citus_shards WHERE table_name = 'games'::regclass GROUP BY 1 ORDER BY 1"
 )
-_PLAIN = "one database"
+_PATIENT = {"database_timeout_seconds": 60, "queue_seconds": 60}
 
 
-def cpu_for_a_move(url: str, nodes: Sequence[Node]) -> dict[str, float]:
-    """Microseconds, over whole games between two people. The background work is left out."""
-    postmasters = {
-        f"{host}:{port}": sql(make_conninfo(url, host=host, port=port), _POSTMASTER)[0][0]
-        for host, port in nodes
-    }
-    with Server(url, "--no-worker", database_timeout_seconds=60, queue_seconds=60, **SETTINGS) as server:
-        run_flat_out(server.port, games.open_games(server.port, _GAMES // 3), connections=8)  # a warm-up
-        batch = games.open_games(server.port, _GAMES)
+class Work(NamedTuple):
+    """CPU time for a move, in microseconds."""
 
-        def spent() -> dict[str, float]:
-            found = {name: meter.cpu_seconds(meter.family(pid)) for name, pid in postmasters.items()}
-            return found | {"service": meter.cpu_seconds(server.processes())}
-
-        before = spent()
-        moves = len(run_flat_out(server.port, batch, connections=8).latencies)
-        after = spent()
-        games.check_stored(server.port, batch)
-    assert moves == _GAMES * games.MOVES
-    return {name: (after[name] - before[name]) / moves * 1e6 for name in after}
+    coordinator: float
+    busiest: float
+    nodes: float
+    service: float
 
 
-def report_work(postgres: GivenPostgres) -> None:
-    plain = cpu_for_a_move(new_database(postgres, distributed=False), postgres.nodes[:1])
-    spread = cpu_for_a_move(new_database(postgres), postgres.nodes)
-    service, alone = spread.pop("service"), next(iter(plain.values()))
-    total = sum(spread.values())
-    rows = [(f"{'worker' if n else 'coordinator'} {name}", us) for n, (name, us) in enumerate(spread.items())]
-    print(f"| part | CPU µs a move | share | busy cores at {_GOAL:,} moves a second |\n|---|---|---|---|")
-    for name, us in rows:
-        print(f"| {name} | {us:.0f} | {us / total:.0%} | {us * _GOAL / 1e6:.0f} |")
-    for name, us in (("the service", service), (f"{_PLAIN}, not distributed", alone)):
-        print(f"| {name} | {us:.0f} | | {us * _GOAL / 1e6:.0f} |")
-    print(f"The cluster does {total / alone:.1f} times the work of {_PLAIN}.")
+class Site:
+    """A new database on the first `workers`, with a replica connected to each. With none, it is not distributed."""
+
+    def __init__(self, stack: ExitStack, postgres: GivenPostgres, workers: int) -> None:
+        part = copy(postgres)
+        part.nodes = postgres.nodes[: workers + 1] if workers else []
+        url = new_database(part)
+        self._postmasters = [sql(node, _POSTMASTER)[0][0] for node in node_urls(url)]
+        self._replicas = [
+            stack.enter_context(Server(url, "--no-worker", node=node, **_PATIENT | SETTINGS))
+            for node in (range(1, workers + 1) if workers else (0, 0))
+        ]
+
+    def play(self, count: int) -> Work:
+        """Whole games between two people. A game's replica is chosen with no regard to its shard."""
+        batch = games.open_games(self._replicas[0].port, count)
+        share, before = len(self._replicas), self._spent()
+        with Wire() as wire:
+            loads = [Load(wire, it.port, batch[number::share]) for number, it in enumerate(self._replicas)]
+            for load in loads:
+                load.flat_out(CONNECTIONS // share)
+            for load in loads:
+                load.finish()
+        service, *nodes = (
+            (b - a) / (count * games.MOVES) * 1e6 for a, b in zip(before, self._spent(), strict=True)
+        )
+        games.check_stored(self._replicas[0].port, batch)
+        return Work(nodes[0], max(nodes), sum(nodes), service)
+
+    def _spent(self) -> list[float]:
+        service = meter.cpu_seconds(process for it in self._replicas for process in it.processes())
+        return [service, *(meter.cpu_seconds(meter.family(pid)) for pid in self._postmasters)]
+
+
+def report_work(postgres: GivenPostgres, rounds: int) -> None:
+    sizes = [0, *(size for size in (2, 4, 8) if size < len(postgres.nodes))]
+    found: dict[int, list[Work]] = defaultdict(list)
+    with ExitStack() as stack:
+        sites = {size: Site(stack, postgres, size) for size in sizes}
+        for site in sites.values():
+            site.play(_GAMES // 2)  # a warm-up
+        for number in range(rounds):
+            for size in reversed(sizes) if number % 2 else sizes:
+                found[size].append(sites[size].play(_GAMES))
+    columns = ["workers", "all nodes, µs", "against one database", "the busiest, µs", "against two workers"]
+    rows = [_row(size, found) for size in sizes]
+    print(table("CPU time for a move", [*columns, "the coordinator's share", "the service, µs"], rows))
+
+
+def _row(size: int, found: dict[int, list[Work]]) -> Sequence[str]:
+    coordinator, busiest, nodes, service = zip(*found[size], strict=True)
+    return [
+        str(size or "none"),
+        spread(nodes),
+        ratio(nodes, (it.nodes for it in found[0])),
+        spread(busiest),
+        ratio(busiest, (it.busiest for it in found[2])),
+        ratio(coordinator, nodes),
+        spread(service),
+    ]
 
 
 def rebalance_during_play(postgres: GivenPostgres, extra: Node) -> bool:
     url = new_database(postgres)
     postgres.create(str(conninfo_to_dict(url)["dbname"]), *extra)
-    with Receiver() as receiver, Server(url, **SETTINGS) as server:
-        with Workload([server.url], url, receiver, seed=1, pause=0.02) as workload:
+    with (
+        Receiver() as receiver,
+        Server(url, node=1, **SETTINGS) as server,
+        Server(url, "--no-worker", node=2, **SETTINGS) as replica,
+    ):
+        with Workload([server.url, replica.url], url, receiver, seed=1, pause=0.02) as workload:
             history = workload.history
             workload.await_moves(400)
             before, moves, started = dict(sql(url, _PLACEMENTS)), len(history.acknowledged), time.monotonic()
@@ -93,15 +137,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("node", help="HOST:PORT of a server that has loaded Citus, but is not yet a worker")
     parser.add_argument("--only", choices=["work", "rebalance"])
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     host, _, port = arguments.node.rpartition(":")
     if "TEST_DATABASE_URL" not in os.environ or not port.isdigit():
         parser.error("set TEST_DATABASE_URL, and give the node as HOST:PORT")
     with temporary_postgres() as postgres:
-        if len(postgres.nodes) < 2:
-            parser.error("TEST_DATABASE_URL must name a Citus coordinator that has workers")
+        if len(postgres.nodes) < 3:
+            parser.error("TEST_DATABASE_URL must name a Citus coordinator that has two workers or more")
         if arguments.only != "rebalance":
-            report_work(postgres)
+            report_work(postgres, arguments.rounds)
         if arguments.only != "work" and not rebalance_during_play(postgres, (host, int(port))):
             sys.exit(1)
 

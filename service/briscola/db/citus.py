@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from psycopg.errors import DeadlockDetected
 from sqlalchemy import Connection, Table, Text, cast, column, exc, select, table, text
 
+from briscola.db.functions import SAVE_MOVE
 from briscola.db.tables import metadata
 from briscola.db.tables.games import games
 from briscola.errors import SetupError
@@ -23,6 +24,13 @@ _LOCK_TRIES = 20
 
 _EXTENSIONS = table("pg_extension", column("extname"))
 _CITUS_TABLES = table("pg_dist_partition", column("logicalrelid"), column("partmethod"), column("repmodel"))
+_IS_BESIDE_GAMES = text("""
+    SELECT true FROM pg_dist_object JOIN pg_dist_partition USING (colocationid)
+    WHERE objid = to_regproc(:name) AND logicalrelid = to_regclass('games')
+""")
+_PUT_BESIDE_GAMES = text(
+    "SELECT create_distributed_function(CAST(to_regproc(:name) AS regprocedure), '$1', colocate_with => 'games')"
+)
 
 
 def distribution_column(of: Table) -> str | None:
@@ -69,6 +77,8 @@ def distribute(connection: Connection) -> None:
         connection.execute(
             text("SELECT truncate_local_data_after_distributing_table(:name)"), {"name": each.name}
         )
+    if not connection.scalar(_IS_BESIDE_GAMES, {"name": SAVE_MOVE}):
+        connection.execute(_PUT_BESIDE_GAMES, {"name": SAVE_MOVE})
 
 
 def lock(connection: Connection, tables: Iterable[str], mode: str) -> None:

@@ -8,7 +8,7 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import column, exc, func, select, table
 
-from briscola.db import citus, coordinator, locks, privileges
+from briscola.db import citus, coordinator, functions, locks, privileges
 from briscola.db.engine import Connection, create_engine
 from briscola.db.tables import metadata
 from briscola.errors import SetupError
@@ -50,7 +50,7 @@ def is_migrated(connection: Connection) -> bool:
     """A newer schema counts, so that replicas stay ready while the next release replaces them."""
     with coordinator.connect(connection) as there:
         version = stored_version(there)
-    return version is not None and version not in known_versions()[1:]
+    return version is not None and version not in known_versions()[1:] and functions.are_installed(connection)
 
 
 def refuse_newer(version: str | None, subject: str) -> None:
@@ -95,6 +95,7 @@ def migrate(url: str, distribute: bool = False) -> None:
                 config = alembic_config()
                 config.attributes["connection"] = connection
                 command.upgrade(config, "head")
+                functions.install(connection)
                 privileges.protect(connection, [*metadata.tables, VERSION_TABLE])
                 if distribute or citus.is_distributed(connection):
                     citus.distribute(connection)

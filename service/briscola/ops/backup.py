@@ -9,7 +9,7 @@ import psycopg
 from sqlalchemy import ARRAY, Text, bindparam, exc, func, select, text
 
 from briscola.config import Settings
-from briscola.db import citus, migrate, privileges, url
+from briscola.db import citus, functions, migrate, privileges, url
 from briscola.db.engine import Connection, driver_of, is_behind_pooler
 from briscola.db.tables import metadata
 from briscola.errors import SetupError
@@ -60,6 +60,8 @@ def restore(settings: Settings, backup: archive.Archive, replace: bool) -> bool:
                 _make_room(connection, backup, replace)
                 _run(driver_of(connection), archive.script(backup))
                 connection.exec_driver_sql("RESET search_path")
+                if backup.version == migrate.known_versions()[0]:  # any other has yet to be migrated
+                    functions.install(connection)
                 privileges.protect(connection, _present(connection))
                 connection.exec_driver_sql(f"ANALYZE {', '.join(_present(connection))}")
                 return citus.is_installed(connection)

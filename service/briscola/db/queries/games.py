@@ -20,13 +20,15 @@ from sqlalchemy import (
     insert,
     null,
     select,
+    text,
     update,
 )
 
 from briscola.clock import Clock, Schedule
-from briscola.db import codec
+from briscola.db import codec, durability
 from briscola.db.engine import CLOCK
 from briscola.db.expressions import as_text, is_among, looked_up
+from briscola.db.functions import MOVE_COLUMNS, SAVE_MOVE, SEATING_COLUMNS
 from briscola.db.queries import callers, uptime
 from briscola.db.queries.players import PERSON
 from briscola.db.tables.accounts import players
@@ -98,6 +100,12 @@ _LOAD_AS = {
 }
 
 
+_OF_A_MOVE = frozenset(MOVE_COLUMNS + SEATING_COLUMNS)
+_SAVE_MOVE = text(f"SELECT {SAVE_MOVE}(:id, :old_row_version, :change)").bindparams(
+    bindparam("change", type_=JSON)
+)
+
+
 def decode(stored: list[Any]) -> Table:
     """From a value of `TABLES`."""
     setup, seating, state, people, now, stretches = stored[:6]
@@ -136,8 +144,8 @@ def _encode_clock(clock: Clock | None) -> tuple[Any, ...]:
     return (*clock[:-1], clock.schedule.to_dict() if any(clock.schedule) else None) if clock else _NO_CLOCK
 
 
-def _time(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text) if text else None
+def _time(stored: str | None) -> datetime | None:
+    return datetime.fromisoformat(stored) if stored else None
 
 
 def load_all(connection: Connection, query: Select[Any], parameters: Json | None = None) -> list[Table]:
@@ -185,13 +193,37 @@ def load_as(
 def save(connection: Connection, before: Table, after: Table, events: Sequence[Event]) -> bool:
     """Write what has changed, and the events, in one statement. False if someone else has saved since `before`."""
     changes = _changes(before, after)
+    first_move = next((event.move for event in events if isinstance(event, CardPlayed)), None)
+    if first_move and _OF_A_MOVE.issuperset(changes):
+        entry = {"first_move": first_move, "events": codec.encode_events(events)}
+        return _save_move(connection, before, _turn_columns(after) | changes | entry)
     parameters = {f"new_{name}": value for name, value in changes.items()} | {
         "saved_id": after.id,
         "old_row_version": before.row_version,
         "logged_events": codec.encode_events(events),
-        "logged_move": next((event.move for event in events if isinstance(event, CardPlayed)), None),
+        "logged_move": first_move,
     }
     return connection.execute(_save(tuple(changes), bool(events)), parameters).rowcount == 1
+
+
+def _save_move(connection: Connection, before: Table, change: Json) -> bool:
+    parameters = {"id": before.id, "old_row_version": before.row_version, "change": change}
+    saved: bool = connection.scalar(_SAVE_MOVE, parameters)
+    durability.note_statement(
+        saved, committed=not connection.info.get("in_transaction")
+    )  # it looks like a read
+    return saved
+
+
+def _turn_columns(table: Table) -> Json:
+    """Those of `MOVE_COLUMNS` that a move may leave as they were. The function writes them all the same."""
+    return dict(zip(_CLOCK, _encode_clock(table.clock), strict=True)) | {
+        "updated_at": table.updated_at,
+        "wake_at": table.wake_at,
+        "think_at": table.think_at,
+        "think_for": table.think_at and table.setup.host_id,
+        "watched": table.watched,
+    }
 
 
 def annotate(connection: Connection, game_id: str, **columns: Any) -> None:

@@ -1,0 +1,47 @@
+"""The one function that the service keeps in the database, so that on Citus a move's save is one call to its shard.
+
+It is code rather than data: no backup holds it, and `migrate` and `restore` install it. Its name follows from its
+text, so two releases can run side by side.
+"""
+
+import hashlib
+
+from sqlalchemy import Connection, func, select
+
+# What playing a card changes in a game's row. `SEATING_COLUMNS` are kept unless they are given.
+MOVE_COLUMNS = (
+    *("row_version", "version", "updated_at", "state", "turn_player_id", "turn_app_id"),
+    *("turn_began_at", "deadline", "reminded", "credited_at", "turn_pauses"),
+    *("wake_at", "think_at", "think_for", "watched"),
+)
+SEATING_COLUMNS = ("seating", "player_ids")
+
+_VALUES = {name: f"new.{name}" for name in MOVE_COLUMNS} | {
+    name: f"coalesce(new.{name}, games.{name})" for name in SEATING_COLUMNS
+}
+_DEFINITION = f"""(saved_id text, old_row_version integer, change json) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    new games := json_populate_record(NULL::games, change);
+    entry event_log := json_populate_record(NULL::event_log, change);
+    saved_at timestamptz := statement_timestamp();
+BEGIN
+    UPDATE games SET {", ".join(f"{name} = {value}" for name, value in _VALUES.items())}, changed_at = saved_at
+    WHERE games.id = saved_id AND games.row_version = old_row_version;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+    INSERT INTO event_log (game_id, version, at, first_move, events)
+    VALUES (saved_id, new.version, new.updated_at, entry.first_move, entry.events);
+    RETURN true;
+END $$"""
+
+SAVE_MOVE = f"briscola_save_move_{hashlib.sha256(_DEFINITION.encode()).hexdigest()[:8]}"
+
+
+def are_installed(connection: Connection) -> bool:
+    return bool(connection.scalar(select(func.to_regproc(SAVE_MOVE).is_not(None))))
+
+
+def install(connection: Connection) -> None:
+    if not are_installed(connection):
+        connection.exec_driver_sql(f"CREATE FUNCTION {SAVE_MOVE}{_DEFINITION}")
