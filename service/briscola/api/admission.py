@@ -67,14 +67,14 @@ class AdmissionControl:
             _OVERLOAD_SHARE if stood else 1
         )
 
-    def enter(self, caller: str) -> None:
+    def enter(self, caller: str, admitted_before: bool = False) -> None:
         with self._lock:
             if self._has_place_for(caller):
                 self._take_place(caller)
                 return
             if not self._queued:
                 self._queued_since = self._moved_at = time.monotonic()
-            if not (isinstance(caller, Woken) or self.has_room_for(caller)):
+            if not (admitted_before or self.has_room_for(caller)):
                 raise unavailable(TOO_BUSY)
             turn = Event()
             queue = self._queues.setdefault(caller, deque())
@@ -152,24 +152,31 @@ class AdmissionControl:
 class Ticket:
     """One request's place, which it gives up while it waits."""
 
-    __slots__ = ("_caller", "_control", "_entered_at")
+    __slots__ = ("_admitted", "_caller", "_control", "_entered_at", "_inside")
 
-    def __init__(self, control: AdmissionControl) -> None:
-        self._control = control
-        self._caller: str | None = None
+    def __init__(self, control: AdmissionControl, caller: str) -> None:
+        self._control, self._caller = control, caller
+        self._inside = self._admitted = False
 
-    def enter(self, caller: str) -> None:
-        self._control.enter(caller)
-        self._caller, self._entered_at = caller, time.monotonic()
+    def enter(self) -> None:
+        if not self._inside:
+            self._control.enter(self._caller, self._admitted)
+            self._inside = self._admitted = True
+            self._entered_at = time.monotonic()
 
     def leave(self) -> None:
-        if (caller := self._caller) is not None:
-            self._caller = None
-            self._control.leave(caller, time.monotonic() - self._entered_at)
+        if self._inside:
+            self._inside = False
+            self._control.leave(self._caller, time.monotonic() - self._entered_at)
+
+    def leave_to_wait(self, holder: str) -> None:
+        """From now on it enters as a `Woken` wait of `holder`."""
+        self.leave()
+        self._caller = Woken(f"waits of {holder}")
 
     @contextmanager
-    def inside(self, caller: str) -> Iterator[None]:
-        self.enter(caller)
+    def inside(self) -> Iterator[None]:
+        self.enter()
         try:
             yield
         finally:

@@ -4,6 +4,7 @@ import ipaddress
 import re
 import time
 from collections import OrderedDict
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from briscola.api.admission import Crowd, Unidentified
@@ -94,6 +95,7 @@ def _is_among(found: Address | None, proxies: Networks) -> bool:
     return found is not None and any(found in network for network in proxies)
 
 
+@lru_cache(4096)
 def _read(text: str) -> Address | None:
     bare = re.sub(r"^\[(.*)\](:\d+)?$|^([\d.]+):\d+$", r"\1\3", text.strip())  # some proxies add the port
     try:

@@ -9,7 +9,6 @@ from typing import TypeVar
 from flask import g, request
 
 from briscola.api import client, durability, extension
-from briscola.api.admission import Woken
 from briscola.api.auth import optional_credential
 from briscola.api.extension import service
 from briscola.api.subscription import Subscription
@@ -118,13 +117,13 @@ class LongPoll(ExitStack):
                 if latest.watch.topic != self._topic:  # the id was a search's, and stands for its game
                     subscription = self._subscribe(latest.watch.topic)
                 else:
-                    g.ticket.leave()
+                    g.ticket.leave_to_wait(holder)
                     nap = min(left, latest.read_again_in or left)
                     waking = subscription.sleep(nap, latest.watch, wakes, socket)
                     changed = any(map(latest.is_outdated_by, tuple(subscription.heard.values())))
                     if not changed and (waking == "stopped" or (waking == "timeout" and nap == left)):
                         break  # a read would give the same, and thousands may be leaving at once
-                    g.ticket.enter(Woken(f"waits of {holder}"))
+                    g.ticket.enter()
                 latest = read()
         return latest.body
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from flask import Response, current_app, g, request
 
 from briscola.api import extension
-from briscola.api.admission import Woken
 from briscola.api.long_poll import credential_for_later, holder_of
 from briscola.errors import DatabaseUnavailable, Refusal
 from briscola.models import Caller
@@ -38,7 +37,7 @@ def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Bat
             subscription = stack.enter_context(briscola.subscriptions.subscribe(topic, credential))
             yield ": open\n\n"
             while not subscription.stopped:
-                with ticket.inside(Woken(f"waits of {holder}")):
+                with ticket.inside():
                     latest = read_next()
                 if events := latest.body.events:
                     yield "".join(f"id: {name}\ndata: {dumps(data)}\n\n" for name, data in events)
@@ -54,4 +53,5 @@ def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Bat
                     ) == "timeout":
                         yield ": heartbeat\n\n"
 
+    ticket.leave_to_wait(holder)
     return Response(frames(topic), headers=_HEADERS, mimetype="text/event-stream")

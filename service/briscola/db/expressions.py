@@ -7,6 +7,7 @@ from sqlalchemy import (
     ARRAY,
     Column,
     ColumnElement,
+    CompoundSelect,
     Insert,
     Select,
     Text,
@@ -41,7 +42,7 @@ def batch(order: Column[Any], limit: int | None, *conditions: ColumnElement[bool
     return tuple_(*key).in_(chosen) & and_(true(), *conditions).is_(true())
 
 
-def as_text(query: Select[Any] | Insert) -> TextClause:
+def as_text(query: Select[Any] | CompoundSelect[Any] | Insert) -> TextClause:
     """The same statement, compiled once. At each run, SQLAlchemy hashes a whole query and compiles an upsert again."""
     compiled = query.compile(dialect=postgresql.dialect(paramstyle="named"))  # type: ignore[no-untyped-call]
     parameters = (

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 import orjson
-from sqlalchemy import ARRAY, Connection, Text, bindparam, func, select
+from sqlalchemy import JSON, Connection, bindparam, func, select
 
 WAITERS_CHANNEL = "briscola_waiters"
 BOTS_CHANNEL = "briscola_bots"
@@ -15,12 +15,9 @@ MATCHMAKING_CHANNEL = "briscola_matchmaking"
 REVIEWS_CHANNEL = "briscola_reviews"
 TOURNAMENTS_CHANNEL = "briscola_tournaments"
 
-_BATCH = (
-    func.unnest(bindparam("channels", type_=ARRAY(Text)), bindparam("payloads", type_=ARRAY(Text)))
-    .table_valued("channel", "payload")
-    .render_derived()
-)
-_SEND = select(func.pg_notify(_BATCH.c.channel, _BATCH.c.payload))
+# JSON, since the driver is slow to quote a long text in an array.
+_BATCH = func.json_array_elements(bindparam("batches", type_=JSON), type_=JSON).column_valued("batch")
+_SEND = select(func.pg_notify(_BATCH[0].as_string(), _BATCH[1].as_string()))
 
 
 class Notification(NamedTuple):
@@ -76,5 +73,4 @@ def dropped_on_failure(connection: Connection) -> Iterator[None]:
 
 
 def send(connection: Connection, batches: list[tuple[str, str]]) -> None:
-    channels, payloads = zip(*batches, strict=True)
-    connection.execute(_SEND, {"channels": channels, "payloads": payloads})
+    connection.execute(_SEND, {"batches": batches})

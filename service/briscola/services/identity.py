@@ -133,4 +133,4 @@ def caller_of(service: Service, credential: Credential) -> Caller:
 
 def revoked(service: Service, digests: set[bytes]) -> set[bytes]:
     with service.db.connect() as connection:
-        return digests - tokens.still_valid(connection, digests)
+        return tokens.revoked(connection, digests)

@@ -5,12 +5,14 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     ColumnElement,
     Connection,
     Select,
     Subquery,
     Text,
+    any_,
     bindparam,
     cast,
     delete,
@@ -21,9 +23,9 @@ from sqlalchemy import (
     true,
     union_all,
 )
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import JSONB, insert
 
-from briscola.db.expressions import as_text, is_among, looked_up
+from briscola.db.expressions import as_text
 from briscola.db.queries import lists
 from briscola.db.queries.games import CHANGED_NOW
 from briscola.db.queries.uptime import LAST_ALIVE
@@ -84,10 +86,15 @@ _SINCE_TIMES = {True: bindparam("open_since", type_=Time), False: bindparam("clo
 _OWN = _changes(lambda player_id: player_id == _PLAYER, lambda _, is_open: _SINCE_TIMES[is_open])
 _ALIVE_AT = func.coalesce(_microseconds(LAST_ALIVE), 0)
 # One statement, so that the heartbeat and the changes come from one snapshot.
-_SINCE = union_all(
-    select(_ALIVE_AT, null(), null()),
-    select(*_OWN.c[Change._fields]),
+_SINCE = as_text(union_all(select(_ALIVE_AT, null(), null()), select(*_OWN.c[Change._fields])))
+_LAST_ALIVE = select(_ALIVE_AT)
+_PLAYERS = cast(bindparam("player_ids"), ARRAY(Text))
+_HORIZONS = cast(bindparam("horizons"), JSONB)
+_OF_MANY = _changes(
+    lambda player_id: player_id == any_(_PLAYERS),
+    lambda player_id, _: cast(_HORIZONS[player_id].astext, Time),
 )
+_CHECKSUMS = select(_OF_MANY.c.player_id, func.sum(_OF_MANY.c.at)).group_by(_OF_MANY.c.player_id)
 _ROW = insert(closed_games).values(
     game_id=bindparam("game_id"), player_id=bindparam("player_id"), changed_at=CHANGED_NOW
 )
@@ -107,17 +114,13 @@ def since(connection: Connection, player_id: str, at: int, closed_at: int) -> Ch
 
 
 def alive_at(connection: Connection) -> int:
-    return connection.execute(select(_ALIVE_AT)).scalar_one()
+    return connection.execute(_LAST_ALIVE).scalar_one()
 
 
 def checksums(connection: Connection, horizons: Mapping[str, int]) -> dict[str, int]:
     """For each player, the sum of the times of their changes after their horizon."""
     times = {player_id: _time_of(at) for player_id, at in horizons.items()}
-    found = _changes(
-        lambda player_id: is_among(player_id, horizons),
-        lambda player_id, _: cast(looked_up(times, player_id), Time),
-    )
-    rows = connection.execute(select(found.c.player_id, func.sum(found.c.at)).group_by(found.c.player_id))
+    rows = connection.execute(_CHECKSUMS, {"player_ids": list(horizons), "horizons": times})
     return {player_id: int(total) for player_id, total in rows}
 
 

@@ -148,7 +148,7 @@ def _time(stored: str | None) -> datetime | None:
     return datetime.fromisoformat(stored) if stored else None
 
 
-def load_all(connection: Connection, query: Select[Any], parameters: Json | None = None) -> list[Table]:
+def load_all(connection: Connection, query: Executable, parameters: Json | None = None) -> list[Table]:
     """`query` is `TABLES`, narrowed."""
     return [decode(stored) for stored in connection.scalars(query, parameters)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, Integer, Text, bindparam, literal_column, select, tuple_
 
-from briscola.db.expressions import is_among
+from briscola.db.expressions import as_text, is_among
 from briscola.db.queries.games import TABLES, load_all
 from briscola.db.tables.base import Time
 from briscola.db.tables.games import INBOX_TIME, games
@@ -13,13 +13,15 @@ from briscola.models import Caller, Position, Table
 _DUE = literal_column(INBOX_TIME, Time)
 # By whether it is a whole app's. Every renewal of a wait reads one, so they are built only once.
 _PAGES = {
-    whole_app: TABLES.where(
-        awaited == bindparam("awaited"),
-        tuple_(_DUE, games.c.id)
-        > tuple_(bindparam("after_time", type_=Time), bindparam("after_id", type_=Text)),
+    whole_app: as_text(
+        TABLES.where(
+            awaited == bindparam("awaited"),
+            tuple_(_DUE, games.c.id)
+            > tuple_(bindparam("after_time", type_=Time), bindparam("after_id", type_=Text)),
+        )
+        .order_by(_DUE, games.c.id)
+        .limit(bindparam("limit", type_=Integer))
     )
-    .order_by(_DUE, games.c.id)
-    .limit(bindparam("limit", type_=Integer))
     for whole_app, awaited in ((False, games.c.turn_player_id), (True, games.c.turn_app_id))
 }
 

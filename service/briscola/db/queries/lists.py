@@ -3,7 +3,19 @@
 from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
-from sqlalchemy import Connection, Insert, Select, bindparam, delete, func, select, tuple_, union_all, update
+from sqlalchemy import (
+    Connection,
+    Insert,
+    Select,
+    bindparam,
+    delete,
+    func,
+    literal_column,
+    select,
+    tuple_,
+    union_all,
+    update,
+)
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.dialects.postgresql import insert
 
@@ -12,7 +24,7 @@ from briscola.db.queries.games import load_listed
 from briscola.db.tables.games import games, invitations, listings, seats
 from briscola.models import Json, Position, Status, Table
 
-IS_OPEN = seats.c.status.in_(["waiting", "playing"])
+IS_OPEN = seats.c.status.op("IN", is_comparison=True)(literal_column("('waiting', 'playing')"))
 
 
 def _upsert(table: SqlTable, *changing: str) -> Insert:

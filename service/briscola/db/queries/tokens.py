@@ -1,10 +1,22 @@
 """Players' tokens, of which only digests are kept. Deleting one also deletes whatever it subscribed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ARRAY, Connection, LargeBinary, any_, cast, delete, func, insert, select, tuple_
+from sqlalchemy import (
+    JSON,
+    Connection,
+    LargeBinary,
+    bindparam,
+    cast,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    tuple_,
+)
 
 from briscola.db.expressions import is_among
 from briscola.db.tables.accounts import apps, old_app_keys, players, tokens
@@ -23,6 +35,20 @@ class Token(NamedTuple):
 _COLUMNS = tokens.c[Token._fields]
 UNEXPIRED = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > func.now())
 OLD_KEY_WORKS = old_app_keys.c.expires_at > func.now()
+
+# JSON, since every waiter's token is checked at each sweep, and the driver is slow to write a long array.
+_HEX = func.json_array_elements_text(bindparam("digests", type_=JSON)).table_valued("value", name="asked")
+_ASKED = func.decode(_HEX.c.value, "hex", type_=LargeBinary)
+_REVOKED = select(_ASKED).where(
+    ~exists().where(
+        tokens.c.digest == _ASKED,
+        UNEXPIRED,
+        players.c.id == tokens.c.player_id,
+        players.c.banned_at.is_(None),
+    ),
+    ~exists().where(apps.c.digest == _ASKED),
+    ~exists().where(old_app_keys.c.digest == _ASKED, OLD_KEY_WORKS),
+)
 
 
 def add(
@@ -54,17 +80,13 @@ def add(
     return Token(*connection.execute(row.returning(*_COLUMNS)).one())
 
 
-def still_valid(connection: Connection, digests: Iterable[bytes]) -> set[bytes]:
-    """Those of these tokens and app keys that work now."""
-    asked = any_(cast(list(digests), ARRAY(LargeBinary)))
-    of_players = (
-        select(tokens.c.digest)
-        .join(players)
-        .where(tokens.c.digest == asked, UNEXPIRED, players.c.banned_at.is_(None))
-    )
-    of_apps = select(apps.c.digest).where(apps.c.digest == asked)
-    old = select(old_app_keys.c.digest).where(old_app_keys.c.digest == asked, OLD_KEY_WORKS)
-    return set(connection.scalars(of_players.union_all(of_apps, old)))
+def revoked(connection: Connection, digests: Iterable[bytes]) -> set[bytes]:
+    """Those of these tokens and app keys that do not work now."""
+    return set(connection.scalars(_REVOKED, {"digests": [it.hex() for it in digests]}))
+
+
+def still_valid(connection: Connection, digests: Collection[bytes]) -> set[bytes]:
+    return set(digests) - revoked(connection, digests)
 
 
 def is_unlimited(connection: Connection, digest: bytes) -> bool:

@@ -12,6 +12,7 @@ from briscola.db.tables.games import uptime
 SHORTEST_OUTAGE = timedelta(seconds=3)
 LAST_ALIVE = select(func.max(uptime.c.alive_at)).scalar_subquery()
 
+_IS_RECORDED = select(func.now() - timedelta(seconds=0.5) < LAST_ALIVE)
 _EXTEND = (
     update(uptime)
     .where(uptime.c.alive_at > func.now() - SHORTEST_OUTAGE)
@@ -21,7 +22,8 @@ _EXTEND = (
 
 
 def record_alive(connection: Connection) -> None:
-    if not connection.execute(_EXTEND).rowcount:
+    """However many processes call it, few write: on Citus, each write takes turns across the cluster."""
+    if not connection.scalar(_IS_RECORDED) and not connection.execute(_EXTEND).rowcount:
         connection.execute(
             insert(uptime).values(started_at=func.now(), alive_at=func.now()).on_conflict_do_nothing()
         )
