@@ -47,7 +47,7 @@ def impose(connection: Connection, player_id: str, reason: str | None, until: da
         update(players)
         .filter_by(erased_at=None)
         .values(
-            banned_at=func.coalesce(players.c.banned_at, func.now()),
+            banned_at=func.least(players.c.banned_at, func.now()),  # Citus allows no `now()` in COALESCE
             ban_reason=reason or players.c.ban_reason,
             banned_until=until,
         ),
