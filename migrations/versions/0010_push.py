@@ -55,6 +55,10 @@ def _keep_one_account_for_each_device() -> None:
         " AND (later.created_at, later.id) > (earlier.created_at, earlier.id)"
     )
     op.add_column(table, sa.Column("device_digest", sa.LargeBinary))
-    op.execute(f"UPDATE {table} SET device_digest = sha256(convert_to('web_push ' || endpoint, 'UTF8'))")
+    # From a subquery, since Citus allows no `convert_to` of a column in SET.
+    op.execute(f"""
+        WITH digests AS MATERIALIZED (SELECT id, sha256(convert_to('web_push ' || endpoint, 'UTF8')) FROM {table})
+        UPDATE {table} SET device_digest = digests.sha256 FROM digests WHERE digests.id = {table}.id
+    """)
     op.alter_column(table, "device_digest", nullable=False)
     op.create_unique_constraint(f"{table}_device_digest_key", table, ["device_digest"])
