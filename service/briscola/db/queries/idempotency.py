@@ -2,12 +2,15 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db.tables.games import closed_games
 from briscola.db.tables.games import idempotency_keys as keys
+from briscola.errors import DatabaseUnavailable
 
 KEPT_FOR = timedelta(hours=24)
+_IN_DOUBT_FOR = timedelta(hours=1)
 
 
 def recall(connection: Connection, caller_id: str, key: str) -> tuple[bytes, str] | None:
@@ -18,13 +21,24 @@ def recall(connection: Connection, caller_id: str, key: str) -> tuple[bytes, str
 
 
 def remember(connection: Connection, caller_id: str, key: str, fingerprint: bytes, game_id: str) -> None:
+    """Fails if the key is in use. On a cluster, a crash can end the lock before the first request's commit."""
     values = {"fingerprint": fingerprint, "game_id": game_id, "created_at": func.now()}
     row = insert(keys).values(caller_id=caller_id, key=key, **values)
-    connection.execute(
-        row.on_conflict_do_update(
-            index_elements=["caller_id", "key"], set_={name: row.excluded[name] for name in values}
-        )
+    storing = row.on_conflict_do_update(
+        index_elements=["caller_id", "key"],
+        set_={name: row.excluded[name] for name in values},
+        where=row.excluded.created_at - keys.c.created_at >= KEPT_FOR,
     )
+    if connection.scalar(storing.returning(keys.c.key)) is None:
+        raise DatabaseUnavailable("An earlier request with this Idempotency-Key is still being committed.")
+
+
+def release(connection: Connection, caller_id: str, key: str, game_id: str) -> None:
+    """Its game is not there. Free the key, unless that may be because the game's node has yet to commit it."""
+    has_gone = exists().where(closed_games.c.game_id == game_id) | (
+        keys.c.created_at < func.now() - _IN_DOUBT_FOR
+    )
+    connection.execute(delete(keys).filter_by(caller_id=caller_id, key=key).where(has_gone))
 
 
 def forget(connection: Connection, caller_id: str) -> None:

@@ -81,7 +81,9 @@ def recall(connection: Connection, caller: Caller, key: str | None, fingerprint:
     if earlier[0] != fingerprint:
         detail = "This Idempotency-Key came with another request: use a new key for each new game."
         raise Refusal("idempotency_key_reused", detail)
-    return access.load(connection, caller, earlier[1])
+    if (table := access.load(connection, caller, earlier[1])) is None:
+        idempotency.release(connection, identity.owner_id_of(caller), key, earlier[1])
+    return table
 
 
 def remember(
