@@ -5,7 +5,7 @@ x-citus-node: &citus-node
   profiles: [citus]
   image: citusdata/citus:13
   command: ["postgres", "-c", "log_error_verbosity=terse", "-c", "jit=off", "-c", "wal_level=logical",
-            "-c", "max_connections=300"]
+            "-c", "max_connections=300", "-c", "citus.recover_2pc_interval=2s"]
   environment: &citus-login
     POSTGRES_USER: briscola
     POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-briscola}
@@ -88,7 +88,7 @@ services:
     profiles: [citus]
     build: .
     command: [migrate, --citus]
-    environment: &citus-url
+    environment:
       BRISCOLA_DATABASE_URL: postgresql://briscola:${POSTGRES_PASSWORD:-briscola}@coordinator/briscola
     depends_on:
       citus-nodes: {condition: service_completed_successfully}
@@ -97,7 +97,8 @@ services:
     <<: *service
     profiles: [citus]
     environment:
-      <<: *citus-url
+      # Each connection goes to either worker. The service finds the coordinator by itself.
+      BRISCOLA_DATABASE_URL: postgresql://briscola:${POSTGRES_PASSWORD:-briscola}@worker-1,worker-2/briscola?load_balance_hosts=random
       PORT: 8000
     depends_on:
       citus-migrate: {condition: service_completed_successfully}
