@@ -40,7 +40,7 @@ _HAS_CITUS = "SELECT 1 FROM pg_extension WHERE extname = 'citus'"
 class GivenPostgres:
     """The scratch server at TEST_DATABASE_URL. If it coordinates Citus workers, each new database is distributed.
 
-    Tests may kill it only if TEST_DATABASE_START is a command that starts it again.
+    Tests may kill it only if TEST_DATABASE_START is a command that starts whichever of its nodes are down.
     """
 
     def __init__(self, url):
@@ -59,7 +59,8 @@ class GivenPostgres:
         return link.parent
 
     def revive(self):
-        if pq.PGconn.ping(self.url.encode()) == pq.Ping.NO_RESPONSE:
+        urls = [self.url, *(make_conninfo(self.url, host=host, port=port) for host, port in self.nodes)]
+        if any(pq.PGconn.ping(url.encode()) == pq.Ping.NO_RESPONSE for url in urls):
             subprocess.run(os.environ["TEST_DATABASE_START"], shell=True)
 
     def create(self, name, host, port):
@@ -97,9 +98,9 @@ def need_citus(postgres):
         pytest.skip("TEST_DATABASE_URL is not set to a Citus coordinator")
 
 
-def need_one_server(postgres):
+def need_one_server(postgres, reason="this test counts the rows that one server reads"):
     if getattr(postgres, "nodes", None):
-        pytest.skip("this test counts the rows that one server reads")
+        pytest.skip(reason)
 
 
 def new_database(postgres, distributed=True):

@@ -1,4 +1,7 @@
-"""What is put to the test: PostgreSQL, two replicas and a worker, with a proxy on every link."""
+"""What is put to the test: PostgreSQL, two replicas and a worker, with a proxy on every link.
+
+On Citus, each of the three connects to another of its nodes. The links between those nodes have no proxy.
+"""
 
 import signal
 import tempfile
@@ -12,7 +15,7 @@ from psycopg import pq
 
 from briscola.db.embedded.server import PrivatePostgres
 from support.crashes.proxy import DatabaseProxy, Proxy
-from support.servers import BRISCOLA, Server, new_database
+from support.servers import BRISCOLA, Server, new_database, node_urls, sql
 from support.tools import eventually
 
 EARLY_ANSWERS = ("env", f"PYTHONPATH={Path(__file__).parent / 'planted'}", *BRISCOLA)
@@ -32,14 +35,26 @@ def send_signal(processes: Sequence[psutil.Process], number: signal.Signals) -> 
 @dataclass(frozen=True, eq=False)
 class Node:
     server: Server
-    database_link: Proxy
+    database_links: Sequence[
+        Proxy
+    ]  # to its own database server; then, from a Citus worker, to the coordinator
     client_link: Proxy | None  # the worker has no clients
+
+
+@dataclass(frozen=True)
+class DatabaseServer:
+    url: str
+    folder: Path
+
+    def postmaster(self) -> psutil.Process:
+        return psutil.Process(int((self.folder / "postmaster.pid").read_text().split()[0]))
 
 
 @dataclass(frozen=True)
 class Cluster:
     postgres: PrivatePostgres
     database_url: str  # through no proxy
+    databases: Sequence[DatabaseServer]  # several on Citus
     replicas: Sequence[Node]
     worker: Node
 
@@ -51,17 +66,13 @@ class Cluster:
     def urls(self) -> list[str]:
         return [f"http://127.0.0.1:{node.client_link.port}" for node in self.replicas if node.client_link]
 
-    def postmaster(self) -> psutil.Process:
-        return psutil.Process(
-            int((self.postgres.folder / "postgresql/postmaster.pid").read_text().split()[0])
-        )
-
     @contextmanager
-    def postgres_killed(self) -> Iterator[None]:
-        """SIGKILL all of its processes, and start it again after the block."""
-        postmaster = self.postmaster()
-        postmaster.suspend()  # so that it starts no more of them
-        send_signal([*postmaster.children(), postmaster], signal.SIGKILL)
+    def postgres_killed(self, *databases: DatabaseServer) -> Iterator[None]:
+        """SIGKILL all the processes of these servers, or else of all, and start them again after the block."""
+        for database in databases or self.databases:
+            postmaster = database.postmaster()
+            postmaster.suspend()  # so that it starts no more of them
+            send_signal([*postmaster.children(), postmaster], signal.SIGKILL)
         try:
             yield
         finally:
@@ -70,7 +81,7 @@ class Cluster:
     def wait_for_postgres(self) -> None:
         def answers() -> bool:
             self.postgres.revive()
-            return pq.PGconn.ping(self.database_url.encode()) == pq.Ping.OK
+            return all(pq.PGconn.ping(it.url.encode()) == pq.Ping.OK for it in self.databases)
 
         eventually(answers, seconds=120)
 
@@ -79,19 +90,24 @@ class Cluster:
 def running_cluster(postgres: PrivatePostgres, program: Sequence[str] = BRISCOLA) -> Iterator[Cluster]:
     """It works on a new database in `postgres`."""
     with ExitStack() as stack:
-        url = new_database(postgres)
+        folder = postgres.folder / "postgresql"  # first, since this skips if the server may not be killed
+        url, *worker_urls = urls = node_urls(new_database(postgres))
+        databases = [DatabaseServer(url, folder)]
+        databases += [DatabaseServer(it, Path(sql(it, "SHOW data_directory")[0][0])) for it in worker_urls]
         litter = stack.enter_context(tempfile.TemporaryDirectory())  # a killed replica leaves its own behind
         program = ("env", f"TMPDIR={litter}", *program)
 
-        def launch(*options: str, command: str) -> tuple[Server, Proxy]:
-            link = stack.enter_context(DatabaseProxy(url))
-            server = Server(link.url, *options, command=command, program=program, **SETTINGS)
-            return stack.push(server.launch()), link
+        def launch(number: int, *options: str, command: str) -> tuple[Server, list[DatabaseProxy]]:
+            own_url = urls[number % len(urls)]
+            links = [stack.enter_context(DatabaseProxy(it)) for it in dict.fromkeys((own_url, url))]
+            direct = {"direct_database_url": links[1].url} if len(links) > 1 else {}
+            server = Server(links[0].url, *options, command=command, program=program, **SETTINGS | direct)
+            return stack.push(server.launch()), links
 
-        launched = [launch("--no-worker", command="serve") for _ in range(2)]
-        worker, worker_link = launch(command="worker")
+        launched = [launch(number, "--no-worker", command="serve") for number in (1, 2)]
+        worker, worker_links = launch(3, command="worker")
         replicas = [
-            Node(server, link, stack.enter_context(Proxy(server.wait_until_ready().port)))
-            for server, link in launched
+            Node(server, links, stack.enter_context(Proxy(server.wait_until_ready().port)))
+            for server, links in launched
         ]
-        yield Cluster(postgres, url, replicas, Node(worker.wait_until_ready(), worker_link, None))
+        yield Cluster(postgres, url, databases, replicas, Node(worker.wait_until_ready(), worker_links, None))

@@ -1,5 +1,6 @@
 """The faults. Each heals before it returns, and says whether it hit anything."""
 
+import re
 import signal
 import time
 from collections.abc import Callable
@@ -11,18 +12,21 @@ from typing import Literal, NamedTuple
 import httpx
 import psutil
 
-from support.crashes.cluster import Cluster, Node, send_signal
+from support.crashes.cluster import Cluster, DatabaseServer, Node, send_signal
 from support.crashes.proxy import Proxy
 from support.tools import eventually
 
 _WRITTEN = rb"INSERT 0 1\x00|COMMIT\x00"  # PostgreSQL has written something, and is about to say so
 _ACKNOWLEDGED = rb"^HTTP/1\.1 201|\"status\":\"(waiting|finished|cancelled)\""
+_CLIENT = re.compile(r"\[local\]|\(\d+\)")  # in a backend's title: a Unix socket, or a port
 _PATIENCE = 1.5
 
 
 class Blow(NamedTuple):
     cluster: Cluster
     node: Node
+    database_link: Proxy  # one of that node's
+    database: DatabaseServer
     seconds: float  # how long it lasts, if it does
     aimed: bool  # a kill waits for the instant between a write and the news of it
 
@@ -40,7 +44,7 @@ def draw_seconds(rng: Random) -> float:
 
 
 def _at_the_worst_moment(blow: Blow) -> AbstractContextManager[bool]:
-    return blow.node.database_link.dropping(_WRITTEN, _PATIENCE) if blow.aimed else nullcontext(False)
+    return blow.database_link.dropping(_WRITTEN, _PATIENCE) if blow.aimed else nullcontext(False)
 
 
 def _kill_node(blow: Blow) -> bool:
@@ -77,15 +81,15 @@ def _pause_node(blow: Blow) -> bool:
 
 
 def _kill_postgres(blow: Blow) -> bool:
-    with _at_the_worst_moment(blow), blow.cluster.postgres_killed():
+    with _at_the_worst_moment(blow), blow.cluster.postgres_killed(blow.database):
         return True
 
 
 def _kill_backend(blow: Blow) -> bool:
     """PostgreSQL answers this by ending all the others, and recovering from its log."""
-    for process in blow.cluster.postmaster().children():
+    for process in blow.database.postmaster().children():
         with suppress(psutil.NoSuchProcess):
-            if "[local]" in " ".join(process.cmdline()):
+            if _CLIENT.search(" ".join(process.cmdline())):
                 process.kill()
                 time.sleep(0.2)
                 blow.cluster.wait_for_postgres()
@@ -116,7 +120,7 @@ def _drop(pattern: bytes, link: Proxy, _: float) -> bool:
 
 
 def _at_database_link(name: str, weight: int, act: Callable[[Proxy, float], bool]) -> Fault:
-    return Fault(name, weight, "node", lambda blow: act(blow.node.database_link, blow.seconds))
+    return Fault(name, weight, "node", lambda blow: act(blow.database_link, blow.seconds))
 
 
 def _at_client_link(name: str, weight: int, act: Callable[[Proxy, float], bool]) -> Fault:

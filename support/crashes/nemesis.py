@@ -37,7 +37,9 @@ def inflict(cluster: Cluster, faults: Sequence[Fault], seed: int, on_hit: Callab
                     if not locks[target].acquire(blocking=False):
                         return False
                     held.callback(locks[target].release)
-                return fault.strike(Blow(cluster, node, draw_seconds(rng), aimed=rng.random() < 0.5))
+                seconds, aimed = draw_seconds(rng), rng.random() < 0.5
+                link, database = rng.choice(node.database_links), rng.choice(cluster.databases)
+                return fault.strike(Blow(cluster, node, link, database, seconds, aimed))
 
         time.sleep(rng.uniform(0, 0.5))
         eventually(hits, seconds=600)

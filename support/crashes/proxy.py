@@ -131,11 +131,12 @@ class Proxy:
 
 
 class DatabaseProxy(Proxy):
-    """In front of a private PostgreSQL. `url` reaches the same database through it."""
+    """In front of a PostgreSQL on this machine. `url` reaches the same database through it."""
 
     def __init__(self, database_url: str) -> None:
         parts = conninfo_to_dict(database_url)
-        super().__init__(f"{parts['host']}/.s.PGSQL.{parts['port']}")
+        host, port = str(parts["host"]), int(str(parts["port"]))
+        super().__init__(f"{host}/.s.PGSQL.{port}" if host.startswith("/") else port)
         self.url = f"postgresql://{parts['user']}@127.0.0.1:{self.port}/{parts['dbname']}?sslmode=disable"
 
 

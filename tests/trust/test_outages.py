@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from support.client import Client, ok, refused, seat_all
-from support.servers import sql
+from support.servers import need_one_server, sql
 from support.tools import at_once, eventually
 
 pytestmark = pytest.mark.long
@@ -26,7 +26,8 @@ def down(cluster):
 def frozen(cluster):
     with ExitStack() as stack:
         for node in cluster.nodes:
-            stack.enter_context(node.database_link.frozen())
+            for link in node.database_links:
+                stack.enter_context(link.frozen())
         yield
 
 
@@ -36,7 +37,7 @@ def out_of_connections(cluster):
     with ExitStack() as hoard:
         with ExitStack() as away:
             for node in cluster.nodes:
-                away.enter_context(node.database_link.severed())
+                away.enter_context(node.database_links[0].severed())
             first = hoard.enter_context(psycopg.connect(cluster.database_url, autocommit=True))
             eventually(lambda: not first.execute(others).rowcount)
             with suppress(psycopg.OperationalError):
@@ -70,9 +71,11 @@ def read_only(cluster):
     """What hosted databases do when their disk is nearly full."""
 
     def switch(value):
-        sql(cluster.database_url, f"ALTER SYSTEM SET default_transaction_read_only = {value}")
-        sql(cluster.database_url, "SELECT pg_reload_conf()")
-        eventually(lambda: sql(cluster.database_url, "SHOW transaction_read_only") == [(value,)])
+        urls = [it.url for it in cluster.databases]
+        for url in urls:
+            sql(url, f"ALTER SYSTEM SET default_transaction_read_only = {value}")
+            sql(url, "SELECT pg_reload_conf()")
+        eventually(lambda: all(sql(url, "SHOW transaction_read_only") == [(value,)] for url in urls))
 
     switch("on")
     try:
@@ -81,8 +84,16 @@ def read_only(cluster):
         switch("off")
 
 
+NOT_ON_A_CLUSTER = {
+    out_of_connections: "the nodes of a cluster keep connections to each other",
+    out_of_disk: "Citus allows no trigger on a distributed table",
+}
+
+
 @pytest.mark.parametrize("outage", [down, frozen, out_of_connections, out_of_disk, read_only])
 def test_an_outage_gives_503_and_then_passes(cluster, receiver, outage):
+    if outage in NOT_ON_A_CLUSTER:
+        need_one_server(cluster.postgres, NOT_ON_A_CLUSTER[outage])
     here, there = (node.server for node in cluster.replicas)
     nobody = Client(here.url)
     ada, bo = nobody.sign_up("Ada"), nobody.sign_up("Bo")

@@ -17,7 +17,10 @@ pytestmark = pytest.mark.long
 @pytest.fixture(scope="module")
 def service(postgres):
     url = new_database(postgres)
-    with Server(url, "--no-worker", **PATIENT) as server, Server(url, command="worker", **PATIENT) as worker:
+    with (
+        Server(url, "--no-worker", node=1, **PATIENT) as server,
+        Server(url, command="worker", node=2, **PATIENT) as worker,
+    ):
         yield server, worker
 
 
