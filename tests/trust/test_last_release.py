@@ -8,7 +8,7 @@ import pytest
 from briscola.db.migrate import migrate
 from support.client import Client, ok, play_out, refused
 from support.in_process import InProcess
-from support.servers import PATIENT, Server, program_in, sql
+from support.servers import PATIENT, Server, environment, new_database, node_urls, program_in, sql
 from support.tools import ROOT
 from tests.trust.commands import dumped
 
@@ -18,13 +18,23 @@ LAST_RELEASE = "95b567b"
 
 
 @pytest.fixture
+def database_url(postgres):
+    return new_database(postgres, distributed=False)
+
+
+@pytest.fixture
 def released(tmp_path, database_url):
+    """On a cluster, it has distributed its tables."""
     archive = subprocess.run(
         ["git", "archive", LAST_RELEASE, "service", "migrations"], cwd=ROOT, capture_output=True
     )
     if archive.returncode:
         pytest.skip("this copy does not have the last release's commit")
     subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    if len(node_urls(database_url)) > 1:
+        subprocess.run(
+            [*program_in(tmp_path), "migrate", "--citus"], env=environment(database_url), check=True
+        )
     with Server(database_url, program=program_in(tmp_path), **PATIENT) as running:
         yield running
 
