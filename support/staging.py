@@ -33,24 +33,25 @@ def new_app(server, shared=False):
         return Client(server.url, apps.create(service, secrets.token_hex(6), shared)[1])
 
 
+def earlier(span, *columns):
+    """The SET that moves these times back. In UTC, since Citus allows nothing there that depends on the time zone."""
+    return ", ".join(f"{it} = timezone('UTC', timezone('UTC', {it}) - interval '{span}')" for it in columns)
+
+
 def let_pass(server, seconds, *games):
     """Make it so that all that has happened in these games happened `seconds` earlier."""
     sql(server.database_url, _ALWAYS_UP)
-    earlier = ", ".join(
-        f"{column} = timezone('UTC', timezone('UTC', {column}) - shift.span)" for column in _TIMES
-    )
+    times = earlier(f"{seconds} s", *_TIMES)
     sql(
         server.database_url,
-        f"UPDATE games SET {earlier}, row_version = row_version + 1"
-        " FROM make_interval(secs => %s) AS shift(span) WHERE id = ANY(%s)",
-        seconds,
+        f"UPDATE games SET {times}, row_version = row_version + 1 WHERE id = ANY(%s)",
         [game["id"] for game in games],
     )
 
 
 def let_turn_be_pushed(server, game):
     """Make it so that the last card is over a minute old, and have the worker look at the game's pushes again."""
-    sql(server.database_url, "UPDATE event_log SET at = at - interval '61 s' WHERE game_id = %s", game["id"])
+    sql(server.database_url, f"UPDATE event_log SET {earlier('61 s', 'at')} WHERE game_id = %s", game["id"])
     waiting = "topic = %s AND type = 'game.your_turn' AND kind != 'webhook'"
     hurry = f"UPDATE deliveries SET due_at = now() WHERE {waiting} AND due_at > now() + '30 s'"
     pending = f"SELECT 1 FROM deliveries WHERE {waiting}"

@@ -8,6 +8,7 @@ from briscola.tournaments.models import Entry
 from briscola.worker import tournaments as worker
 from support.client import ok
 from support.servers import sql
+from support.staging import earlier
 
 
 def simulate(plan, count, rounds, result_of, seed=0, blocks=(), before_round=lambda entries, _: entries):
@@ -30,7 +31,7 @@ def simulate(plan, count, rounds, result_of, seed=0, blocks=(), before_round=lam
 def run_worker(server):
     """All that is due, without the pause in which results are gathered."""
     for _ in range(2):
-        sql(server.database_url, "UPDATE tournaments SET updated_at = updated_at - interval '1 minute'")
+        sql(server.database_url, f"UPDATE tournaments SET {earlier('1 minute', 'updated_at')}")
         sql(server.database_url, "UPDATE tournaments SET wake_at = now() WHERE status = 'playing'")
         while worker.advance_one(server.service):
             pass
@@ -86,17 +87,17 @@ class Event:
 
     def let_pass(self, seconds):
         """For the round's time, and for its turns, but not towards their deadlines."""
-        url, earlier = self.server.database_url, f"- interval '{seconds} s'"
+        url, span = self.server.database_url, f"{seconds} s"
         sql(url, "DELETE FROM uptime")
         sql(url, "INSERT INTO uptime VALUES (now() - interval '1 year', now())")
         sql(
             url,
-            f"UPDATE pairings SET dealt_at = dealt_at {earlier} WHERE tournament_id = %s",
+            f"UPDATE pairings SET {earlier(span, 'dealt_at')} WHERE tournament_id = %s",
             self.created["id"],
         )
         sql(
             url,
-            f"UPDATE games SET created_at = created_at {earlier}, turn_began_at = turn_began_at {earlier}"
+            f"UPDATE games SET {earlier(span, 'created_at', 'turn_began_at')}"
             " WHERE setup ->> 'tournament_id' = %s AND status = 'playing'",
             self.created["id"],
         )

@@ -9,8 +9,9 @@ from briscola.services import upkeep
 from support.client import Client, ok, play_out, seat_all
 from support.in_process import InProcess
 from support.servers import new_database, sql
+from support.staging import earlier
 
-AGE = "UPDATE games SET finished_at = finished_at - interval '1 hour'"
+AGE = f"UPDATE games SET {earlier('1 hour', 'finished_at')}"
 
 
 @pytest.fixture(scope="module")

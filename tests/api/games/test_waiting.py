@@ -21,7 +21,10 @@ def pair(postgres, real_http):
     url = new_database(postgres)
     alike = {"pool_size": 1, **PATIENT, "metrics_token": METRICS_TOKEN}
     start = partial(Server, url, "--no-worker") if real_http else partial(InProcess, url)
-    with start(sweep_seconds=3600, **alike) as here, start(sweep_seconds=0.3, **alike) as there:
+    with (
+        start(node=1, sweep_seconds=3600, **alike) as here,
+        start(node=2, sweep_seconds=0.3, **alike) as there,
+    ):
         yield here, there
 
 

@@ -10,7 +10,7 @@ from briscola.services.moderation import usage
 from support.client import Client, ok, play_out, resign_after_a_trick, seat_all
 from support.in_process import InProcess
 from support.servers import sql
-from support.staging import let_pass
+from support.staging import earlier, let_pass
 
 
 def first_words(listing):
@@ -58,7 +58,7 @@ def test_moves_are_listed_with_their_times_and_no_hand(moderated, ada, bo, brisc
     game = play_out([ada, bo], seat_all([ada, bo], dealer=1), moves=1)
     sql(
         moderated.database_url,
-        "UPDATE event_log SET at = at - interval '500 s' WHERE game_id = %s",
+        f"UPDATE event_log SET {earlier('500 s', 'at')} WHERE game_id = %s",
         game["id"],
     )
     let_pass(moderated, 500, game)

@@ -7,7 +7,7 @@ import pytest
 from support.client import ok, refused
 from support.in_process import InProcess
 from support.servers import sql
-from support.staging import let_pass
+from support.staging import earlier, let_pass
 
 
 def search(player, **rules):
@@ -16,9 +16,7 @@ def search(player, **rules):
 
 def age(limited, game, seconds):
     """Make it so that this search began, and was last read, `seconds` earlier."""
-    times = ", ".join(
-        f"{it} = {it} - make_interval(secs => {seconds})" for it in ("created_at", "offered_until")
-    )
+    times = earlier(f"{seconds} s", "created_at", "offered_until")
     sql(limited.database_url, f"UPDATE searches SET {times} WHERE id = %s", game["id"])
 
 
@@ -142,7 +140,7 @@ def test_once_a_player_is_barred_no_more_strangers_are_dealt_in_at_their_tables(
 
     sql(
         limited.database_url,
-        "UPDATE no_shows SET at = at - interval '1 hour' WHERE player_id = %s",
+        f"UPDATE no_shows SET {earlier('1 hour', 'at')} WHERE player_id = %s",
         peeker.id,
     )
     limited.run_matchmaking()

@@ -9,6 +9,7 @@ from briscola.cli import apps as commands
 from support.client import Client, ok, refused
 from support.servers import sql
 from support.signing_in import device_of, sign_in, works
+from support.staging import earlier
 
 HOOK = {"url": "https://example.com/hook"}  # never called: no worker runs
 
@@ -41,7 +42,7 @@ def test_in_a_planned_change_both_keys_work_for_a_while_and_nothing_ends(local, 
     ok(club.put("/v1/me/webhook", HOOK))
     assert all(map(works, (old, lost_output, new, device_of(old))))
     ok(old.move(new.create(bots=["casual"])), 201)
-    sql(local.database_url, "UPDATE old_app_keys SET expires_at = expires_at - interval '24 hours'")
+    sql(local.database_url, f"UPDATE old_app_keys SET {earlier('24 hours', 'expires_at')}")
     assert [works(it) for it in (old, lost_output, new, phone)] == [False, False, True, True]
     ok(new.acting_for(None).get("/v1/me/webhook"))
     assert works(as_ada(local, rotate("--planned", "--hours", "0"))) and not works(new)

@@ -9,6 +9,7 @@ from briscola.worker import pruning
 from support.client import ok, refused
 from support.servers import sql
 from support.signing_in import attempt, sign_in, works
+from support.staging import earlier
 
 pytestmark = pytest.mark.usefixtures("club")
 
@@ -87,7 +88,7 @@ def test_an_id_token_is_remembered_only_until_it_has_expired_or_its_user_is_eras
     ada = sign_in(local, provider.token())
     sign_in(local, provider.token(exp=int(time.time()) + 9000))
     kept = "SELECT count(*) FROM used_id_tokens WHERE player_id = %s"
-    sql(local.database_url, "UPDATE used_id_tokens SET expires_at = expires_at - interval '1 hour'")
+    sql(local.database_url, f"UPDATE used_id_tokens SET {earlier('1 hour', 'expires_at')}")
     while pruning.prune(local.service):
         pass
     assert sql(local.database_url, kept, ada.id) == [(1,)]

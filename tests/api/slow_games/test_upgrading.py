@@ -8,7 +8,7 @@ from briscola.db import migrate
 from briscola.db.engine import create_engine
 from support.client import Client, ok
 from support.in_process import InProcess
-from support.servers import sql
+from support.servers import new_database, sql
 
 STORED = """
     INSERT INTO players (id, name, community, erased_at)
@@ -27,7 +27,8 @@ SEARCH = """
     VALUES (%s, 'p_a', '', %s, %s, '', 1500, true, now(), now(), now() + interval '1 hour')"""
 
 
-def test_earlier_searches_are_still_matched_and_earlier_opponents_known(database_url):
+def test_earlier_searches_are_still_matched_and_earlier_opponents_known(postgres):
+    database_url = new_database(postgres, distributed=False)
     with create_engine(database_url).connect() as connection:
         config = migrate.alembic_config()
         config.attributes["connection"] = connection

@@ -10,6 +10,7 @@ from briscola.services import upkeep
 from briscola.services.standings import ratings
 from support.client import ok, refused
 from support.servers import sql
+from support.staging import earlier
 from support.tournaments import play
 
 
@@ -25,8 +26,8 @@ def sealed(event, people):
 
 def test_a_duplicate_is_kept_for_the_set_time_after_its_round(club, sealed, monkeypatch):
     def prune_a_week_later():
-        earlier = "finished_at = finished_at - interval '7 days', changed_at = changed_at - interval '7 days'"
-        sql(club.database_url, f"UPDATE games SET {earlier} WHERE id = %s", game["id"])
+        times = earlier("7 days", "finished_at", "changed_at")
+        sql(club.database_url, f"UPDATE games SET {times} WHERE id = %s", game["id"])
         upkeep.prune_games(club.service)
 
     cup, game, (_, winner) = sealed

@@ -15,7 +15,7 @@ from support.push.apns import Apns
 from support.push.fcm import Fcm
 from support.receiver import Device
 from support.servers import new_database, sql
-from support.staging import let_pass
+from support.staging import earlier, let_pass
 from support.watching import METRICS_TOKEN
 
 
@@ -90,14 +90,9 @@ def later(site):
 
     def run(seconds, *games):
         let_pass(site, seconds, *games)
-        span = "make_interval(secs => %s)"
-        sql(site.database_url, f"UPDATE event_log SET at = at - {span}", seconds)
-        sql(
-            site.database_url,
-            f"UPDATE deliveries SET created_at = created_at - {span},"
-            f" due_at = greatest(due_at - {span}, now()) WHERE due_at IS NOT NULL",
-            seconds,
-            seconds,
-        )
+        url, span = site.database_url, f"{seconds} s"
+        sql(url, f"UPDATE event_log SET {earlier(span, 'at')}")
+        sql(url, f"UPDATE deliveries SET {earlier(span, 'created_at', 'due_at')} WHERE due_at IS NOT NULL")
+        sql(url, "UPDATE deliveries SET due_at = now() WHERE due_at < now()")
 
     return run
