@@ -29,6 +29,7 @@ from support.servers import GivenPostgres, Server, new_database, node_urls, sql,
 Node = tuple[str, int]
 
 _GAMES = 96  # enough to fall evenly on the workers
+_REPLICAS = 4  # however many workers there are, since more of them cost more
 _POSTMASTER = "SELECT CAST(split_part(pg_read_file('postmaster.pid'), chr(10), 1) AS integer)"
 _PLACEMENTS = (
     "SELECT nodeport, count(*) FROM citus_shards WHERE table_name = 'games'::regclass GROUP BY 1 ORDER BY 1"
@@ -46,7 +47,7 @@ class Work(NamedTuple):
 
 
 class Site:
-    """A new database on the first `workers`, with a replica connected to each. With none, it is not distributed."""
+    """A new database on the first `workers`, over which the replicas are spread. With none, it is not distributed."""
 
     def __init__(self, stack: ExitStack, postgres: GivenPostgres, workers: int) -> None:
         part = copy(postgres)
@@ -55,7 +56,7 @@ class Site:
         self._postmasters = [sql(node, _POSTMASTER)[0][0] for node in node_urls(url)]
         self._replicas = [
             stack.enter_context(Server(url, "--no-worker", node=node, **_PATIENT | SETTINGS))
-            for node in (range(1, workers + 1) if workers else (0, 0))
+            for node in (1 + number % max(workers, 1) for number in range(_REPLICAS))
         ]
 
     def play(self, count: int) -> Work:
@@ -80,7 +81,7 @@ class Site:
 
 
 def report_work(postgres: GivenPostgres, rounds: int) -> None:
-    sizes = [0, *(size for size in (2, 4, 8) if size < len(postgres.nodes))]
+    sizes = [0, *(size for size in (2, 4) if size < len(postgres.nodes))]
     found: dict[int, list[Work]] = defaultdict(list)
     with ExitStack() as stack:
         sites = {size: Site(stack, postgres, size) for size in sizes}
