@@ -10,6 +10,7 @@ from bench.speed.report import Report, delays, spread, table
 from bench.speed.stage import Stage
 from bench.speed.wire import Wire
 from support.servers import BRISCOLA, program_in, sql
+from support.watching import log_lines
 
 OURS = "this service"
 WAITERS = 10_000
@@ -72,6 +73,8 @@ def _round(stage: Stage, kind: type[Crowd], program: Sequence[str]) -> Figures:
                 figures = _phase(server.database_url, wire, crowd, loads, rates, seconds)
                 found |= {f"{name}: {figure}": value for figure, value in figures.items()}
         games.check_stored(server.port, others)
+        if errors := log_lines(server, level="error"):  # a sweep that fails costs little
+            raise RuntimeError(f"the server logged {errors[0]}")
     return found
 
 

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from briscola.api.admission import Crowd, Unidentified
+from briscola.api.admission import Requester
 from briscola.config import Networks
 from briscola.ids import APP_KEY_PREFIX
 
@@ -34,17 +34,20 @@ class Callers:
         self._suspects: set[str] = set()
         self._counted_since = 0.0
 
-    def of(self, environ: dict[str, Any], checks_token: bool = True) -> str:
+    def of(self, environ: dict[str, Any], checks_token: bool = True) -> Requester:
+        waits = _asks_to_wait(environ)
         if not checks_token or not (words := environ.get("HTTP_AUTHORIZATION", "").split()):
-            return address_in(environ, self._proxies)
+            return Requester(address_in(environ, self._proxies), "single", waits)
         if (token := hash(words[-1])) not in self._worked:
             self._start_counting_again()
             address = address_in(environ, self._proxies)
             if address in self._suspects:
-                return Crowd(f"suspect tokens from {address}")
-            return Unidentified(f"unknown tokens from {address} {token % _CALLERS_FOR_UNKNOWN_TOKENS}")
+                return Requester(f"suspect tokens from {address}", "suspect")
+            name = f"unknown tokens from {address} {token % _CALLERS_FOR_UNKNOWN_TOKENS}"
+            return Requester(name, "unidentified", waits)
         is_app_key = words[-1].startswith(APP_KEY_PREFIX)
-        return f"{words[-1]} {environ.get('HTTP_BRISCOLA_PLAYER', '')}" if is_app_key else words[-1]
+        name = f"{words[-1]} {environ.get('HTTP_BRISCOLA_PLAYER', '')}" if is_app_key else words[-1]
+        return Requester(name, "single", waits)
 
     def learn(self, environ: dict[str, Any], status: int) -> None:
         """From the reply of a route that checks tokens. Any refusal may have come before the check."""
@@ -69,6 +72,13 @@ class Callers:
                 address for address, count in self._refusals.items() if count >= _REFUSALS_TO_SUSPECT
             }
             self._refusals, self._counted_since = {}, now
+
+
+def _asks_to_wait(environ: dict[str, Any]) -> bool:
+    """A move that asks to is new work first."""
+    return environ.get("REQUEST_METHOD") == "GET" and (
+        "wait=" in environ["QUERY_STRING"] or environ["PATH_INFO"].endswith("/stream")
+    )
 
 
 def address_in(environ: dict[str, Any], proxies: Networks) -> str:

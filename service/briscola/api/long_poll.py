@@ -108,7 +108,7 @@ class LongPoll(ExitStack):
             return latest.is_outdated_by(notification) and matters(latest, notification)
 
         socket = request.environ.get("gunicorn.socket")
-        with extension.of().subscriptions.counted(holder := holder_of(latest.caller)):
+        with extension.of().subscriptions.counted(holder_of(latest.caller)):
             while (
                 not ready(latest)
                 and not subscription.stopped
@@ -117,7 +117,7 @@ class LongPoll(ExitStack):
                 if latest.watch.topic != self._topic:  # the id was a search's, and stands for its game
                     subscription = self._subscribe(latest.watch.topic)
                 else:
-                    g.ticket.leave_to_wait(holder)
+                    give_up_place()
                     nap = min(left, latest.read_again_in or left)
                     waking = subscription.sleep(nap, latest.watch, wakes, socket)
                     changed = any(map(latest.is_outdated_by, tuple(subscription.heard.values())))
@@ -139,6 +139,13 @@ def credential_for_later() -> Credential | None:
     """An app's user who is erased while a request of theirs is held must not be made again by it."""
     credential = optional_credential()
     return credential and credential._replace(may_create=False)
+
+
+def give_up_place() -> None:
+    """For a request that is about to wait. Its token has worked, so it need not come back among the unknown ones."""
+    callers = extension.of().callers
+    callers.learn(request.environ, 200)
+    g.ticket.leave_to_wait(callers.of(request.environ).name)
 
 
 def holder_of(caller: Caller) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flask import Response, current_app, g, request
 
 from briscola.api import extension
-from briscola.api.long_poll import credential_for_later, holder_of
+from briscola.api.long_poll import credential_for_later, give_up_place, holder_of
 from briscola.errors import DatabaseUnavailable, Refusal
 from briscola.models import Caller
 from briscola.services.watching import Reading
@@ -53,5 +53,5 @@ def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Bat
                     ) == "timeout":
                         yield ": heartbeat\n\n"
 
-    ticket.leave_to_wait(holder)
+    give_up_place()
     return Response(frames(topic), headers=_HEADERS, mimetype="text/event-stream")

@@ -108,8 +108,7 @@ def test_a_change_that_commits_after_a_later_one_is_not_missed(quiet):
         slow.execute("UPDATE games SET tag = 'late', changed_at = now() WHERE id = %s", [late["id"]])
         ada.leave(prompt)
         assert ids(follower.read()) == [prompt["id"]]
-    # Nothing was notified, so the sweep must find it.
-    assert [game["tag"] for game in follower.read(wait=20)["games"]] == ["late"]
+    assert [game["tag"] for game in follower.read()["games"]] == ["late"]
 
 
 def test_a_mark_that_is_too_old_starts_afresh(postgres):

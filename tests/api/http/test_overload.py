@@ -3,6 +3,7 @@
 import json
 import socket
 from contextlib import ExitStack
+from functools import partial
 from unittest.mock import patch
 
 import gevent
@@ -11,19 +12,17 @@ import psycopg
 import pytest
 
 from briscola.api import extension
-from briscola.api.admission import AdmissionControl, Crowd
+from briscola.api.admission import AdmissionControl, Requester
 from briscola.api.callers import Callers
 from briscola.errors import Refusal
-from support.client import Client, ok
+from support.client import Client, ok, seat_all
 from support.contract import check_reply
 from support.in_process import InProcess
 from support.servers import Server
 from support.tools import eventually
-from support.watching import log_lines
+from support.watching import held, log_lines
 
-pytestmark = pytest.mark.long
-
-NOISY, QUIET = "noisy", "quiet"
+NOISY, QUIET = Requester("noisy"), Requester("quiet")
 
 
 @pytest.fixture
@@ -31,7 +30,7 @@ def crowded():
     """Admission control whose one place is taken, with more of one caller's requests queued than fit in time."""
     control, admitted = AdmissionControl(places=1, timeout=30), []
     control.enter(NOISY)
-    control._pace = 1.0
+    control._lanes[False].pace = 1.0
 
     def queue(caller):
         control.enter(caller)
@@ -51,10 +50,46 @@ def test_a_quiet_caller_goes_before_a_noisy_ones_backlog(crowded):
 
 def test_a_crowd_of_unknown_tokens_waits_where_another_would_be_refused(crowded):
     control, _ = crowded
-    queued = [gevent.spawn(control.enter, Crowd(number)) for number in range(40)]
+    queued = [gevent.spawn(control.enter, Requester(str(number), "suspect")) for number in range(40)]
     gevent.idle()
-    assert control.has_room_for(Crowd("late")) and not control.has_room_for("late")
+    assert control.has_room_for(Requester("late", "suspect")) and not control.has_room_for(Requester("late"))
     gevent.killall(queued)
+
+
+def test_unknown_tokens_are_shed_under_overload_and_not_queued_as_a_flood():
+    control, unknown = AdmissionControl(places=1, timeout=30), Requester("unknown", "unidentified")
+    control.enter(QUIET)
+    control._lanes[False].pace = 1.0
+    queued = [gevent.spawn(control.enter, unknown) for _ in range(32)]
+    gevent.idle()
+    assert not control.has_room_for(unknown)
+    gevent.killall(queued)
+
+
+def test_waiters_go_before_new_work_which_keeps_a_share_of_the_turns(crowded):
+    control, admitted = crowded
+    waiters = [Requester(f"waiter {number}", is_waiter=True) for number in range(5)]
+    assert control.has_room_for(waiters[0])
+    for waiter in waiters:
+        gevent.spawn(lambda it=waiter: (control.enter(it), admitted.append(it)))
+    gevent.idle()
+    for _ in range(7):
+        control.leave(admitted[-1] if admitted else NOISY), gevent.idle()
+    assert admitted == [*waiters[:3], NOISY, *waiters[3:], QUIET]
+
+
+def test_a_wait_and_its_waking_are_a_waiters_and_a_move_is_new_work(database_url):
+    with InProcess(database_url) as app:
+        ada, bo = (Client(app.url).sign_up() for _ in "ab")
+        game, admission = seat_all([ada, bo], dealer=1), extension.of(app.app).admission
+        version = ok(ada.move(ada.game(game)), 201)["version"]
+        with patch.object(admission, "enter", wraps=admission.enter) as enter:
+            (waiting,) = held(app, partial(ada.get, f"/v1/games/{game['id']}", after=version, wait=60))
+            ok(bo.move(bo.game(game), wait=0.01), 201)
+            ok(waiting.result())
+    entered = [(call.args[0].name, call.args[0].is_waiter) for call in enter.call_args_list]
+    assert entered[:3] == [(ada.token, True), (bo.token, False), (bo.token, False)]
+    assert (ada.token, True) in entered[3:]
 
 
 def test_one_caller_cannot_take_every_place():
@@ -65,6 +100,7 @@ def test_one_caller_cannot_take_every_place():
     control.enter(QUIET)
 
 
+@pytest.mark.long
 def test_an_overloaded_server_refuses_in_the_contracts_form_and_recovers(database_url):
     with Server(
         database_url,
@@ -128,16 +164,15 @@ def test_made_up_tokens_from_one_address_share_a_turn_but_not_with_tokens_that_h
     callers = Callers(proxies=())
     callers.learn(sent("good"), 200)
     assert len({callers.of(sent(number)) for number in range(400)}) == 15
-    assert not isinstance(callers.of(sent("a")), Crowd), (
-        "a new replica must shed load, though it knows no token"
-    )
+    assert callers.of(sent("a")).kind == "unidentified"
     for number in range(20):
         callers.learn(sent(number), 401)
-    assert isinstance(callers.of(sent("a")), Crowd)
+    assert callers.of(sent("a")).kind == "suspect"
     assert callers.of(sent("a")) == callers.of(sent("b")) != callers.of(sent("good"))
     assert callers.of(sent("a", "192.0.2.2")) != callers.of(sent("b", "192.0.2.2"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("path", ["/v1/players", "/v1/no-such-route", "/v1/me"])
 def test_made_up_tokens_are_one_caller_whether_or_not_their_route_checks_them(database_url, path):
     with InProcess(database_url) as app:

@@ -88,8 +88,8 @@ _ALIVE_AT = func.coalesce(_microseconds(LAST_ALIVE), 0)
 # One statement, so that the heartbeat and the changes come from one snapshot.
 _SINCE = as_text(union_all(select(_ALIVE_AT, null(), null()), select(*_OWN.c[Change._fields])))
 _LAST_ALIVE = select(_ALIVE_AT)
-_PLAYERS = cast(bindparam("player_ids"), ARRAY(Text))
-_HORIZONS = cast(bindparam("horizons"), JSONB)
+_PLAYERS = cast(bindparam("player_ids", type_=ARRAY(Text)), ARRAY(Text))
+_HORIZONS = cast(bindparam("horizons", type_=JSONB), JSONB)
 _OF_MANY = _changes(
     lambda player_id: player_id == any_(_PLAYERS),
     lambda player_id, _: cast(_HORIZONS[player_id].astext, Time),
