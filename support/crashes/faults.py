@@ -16,7 +16,8 @@ from support.crashes.cluster import Cluster, DatabaseServer, Node, send_signal
 from support.crashes.proxy import Proxy
 from support.tools import eventually
 
-_WRITTEN = rb"INSERT 0 1\x00|COMMIT\x00"  # PostgreSQL has written something, and is about to say so
+# PostgreSQL has written something, and is about to say so. A move's function answers with a row that holds `t`.
+_WRITTEN = rb"INSERT 0 1\x00|COMMIT\x00|(?s:briscola_save_move.*\x00\x00\x00\x01t)"
 _ACKNOWLEDGED = rb"^HTTP/1\.1 201|\"status\":\"(waiting|finished|cancelled)\""
 _CLIENT = re.compile(r"\[local\]|\(\d+\)")  # in a backend's title: a Unix socket, or a port
 _PATIENCE = 1.5
