@@ -12,6 +12,7 @@ from sqlalchemy import Column, ForeignKey, Table
 from briscola.db import citus, locks
 from briscola.db.engine import transaction
 from briscola.db.migrate import connect_or_explain, migrate
+from briscola.db.queries import players
 from briscola.db.tables import metadata
 from briscola.errors import DatabaseUnavailable
 from briscola.models import Options
@@ -31,6 +32,9 @@ from tests.trust.commands import succeeds
 pytestmark = pytest.mark.long
 
 SHARDS = "SELECT table_name::text, nullif(distribution_column, '<none>') FROM citus_tables"
+END_WRITERS = """
+    SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+    WHERE datname = current_database() AND backend_xid IS NOT NULL AND query LIKE '%players%'"""
 NAMED_LOCKS = """
     SELECT pid FROM pg_locks JOIN pg_database d ON d.oid = database
     WHERE locktype = 'advisory' AND objsubid = 1 AND datname = current_database() AND granted = %s"""
@@ -186,6 +190,17 @@ def test_an_opening_that_has_lost_its_lock_does_not_commit(pair, ada):
     with pytest.raises(DatabaseUnavailable), opening_held(pair[0], ada):
         sql(url, f"SELECT pg_terminate_backend(pid, 10000) FROM ({NAMED_LOCKS} LIMIT 1) AS holder", True)
     assert ada.every("/v1/games") == []
+
+
+def test_losing_another_node_before_the_commit_is_an_outage(pair, ada):
+    with (
+        pytest.raises(DatabaseUnavailable),
+        pair[0].service.db.connect() as connection,
+        transaction(connection),
+    ):
+        players.rename(connection, ada.id, "Adah")
+        assert sql(pair[1].service.settings.database_url, END_WRITERS)
+    assert ok(ada.get("/v1/me"))["name"] == "Ada"
 
 
 def test_a_lock_outlasts_a_commit_that_got_no_answer(database_url):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from psycopg.errors import DeadlockDetected
+from psycopg.errors import DeadlockDetected, InternalError_
 from sqlalchemy import Connection, Table, Text, cast, column, exc, select, table, text
 
 from briscola.db.functions import SAVE_MOVE
@@ -21,6 +21,15 @@ _BY_OWN_KEY = {
     **dict.fromkeys(("ratings", "rated_pairs", "opponents", "stats"), "player_id"),
 }
 _LOCK_TRIES = 20
+# Where Citus reports a lost node as an internal error. `ReportResultError` passes on libpq's, which have no code.
+_LOST_NODE_SOURCES = {
+    "ReportResultError",
+    "MarkRemoteTransactionFailed",
+    "CheckRemoteTransactionsHealth",
+    "FinishRemoteTransactionPrepare",
+    "ErrorIfPostCommitFailedShardPlacements",
+    "ScheduleNextPlacementExecution",
+}
 
 _EXTENSIONS = table("pg_extension", column("extname"))
 _CITUS_TABLES = table("pg_dist_partition", column("logicalrelid"), column("partmethod"), column("repmodel"))
@@ -93,6 +102,10 @@ def lock(connection: Connection, tables: Iterable[str], mode: str) -> None:
         except exc.OperationalError as error:
             if not tries_left or not isinstance(error.orig, DeadlockDetected):
                 raise
+
+
+def has_lost_a_node(error: BaseException | None) -> bool:
+    return isinstance(error, InternalError_) and error.diag.source_function in _LOST_NODE_SOURCES
 
 
 def is_installed(connection: Connection) -> bool:

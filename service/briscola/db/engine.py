@@ -17,7 +17,7 @@ from sqlalchemy import Connection as Connection
 from sqlalchemy import Engine, NullPool, QueuePool, event, exc, func, select
 
 from briscola.config import Settings
-from briscola.db import connecting, coordinator, durability, expressions, notifications
+from briscola.db import citus, connecting, coordinator, durability, expressions, notifications
 from briscola.db.notifier import Notifier
 from briscola.db.tables.base import Time
 from briscola.errors import DatabaseUnavailable
@@ -162,7 +162,7 @@ class Database:
                 raise
             raise DatabaseUnavailable("The database did not answer in time.") from None
         except exc.DBAPIError as error:
-            if not isinstance(error.orig, _OUTAGES):
+            if not (isinstance(error.orig, _OUTAGES) or citus.has_lost_a_node(error.orig)):
                 raise
             if isinstance(error.orig, psycopg.errors.DiskFull):
                 self._full_until = time.monotonic() + _FULL_SECONDS
