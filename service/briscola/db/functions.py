@@ -16,22 +16,26 @@ MOVE_COLUMNS = (
 )
 SEATING_COLUMNS = ("seating", "player_ids")
 
-_VALUES = {name: f"new.{name}" for name in MOVE_COLUMNS} | {
-    name: f"coalesce(new.{name}, games.{name})" for name in SEATING_COLUMNS
+_VALUES = {
+    **{name: f"new.{name}" for name in MOVE_COLUMNS},
+    **{name: f"coalesce(new.{name}, games.{name})" for name in SEATING_COLUMNS},
+    "state": "new_state",  # apart from the others, so that it is parsed only once
+    "changed_at": "saved_at",
 }
-_DEFINITION = f"""(saved_id text, old_row_version integer, change json) RETURNS boolean LANGUAGE plpgsql AS $$
+_DEFINITION = f"""(
+    saved_id text, old_row_version integer, change json, new_state json, logged_move integer, logged_events json
+) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     new games := json_populate_record(NULL::games, change);
-    entry event_log := json_populate_record(NULL::event_log, change);
     saved_at timestamptz := statement_timestamp();
 BEGIN
-    UPDATE games SET {", ".join(f"{name} = {value}" for name, value in _VALUES.items())}, changed_at = saved_at
+    UPDATE games SET {", ".join(f"{name} = {value}" for name, value in _VALUES.items())}
     WHERE games.id = saved_id AND games.row_version = old_row_version;
     IF NOT FOUND THEN
         RETURN false;
     END IF;
     INSERT INTO event_log (game_id, version, at, first_move, events)
-    VALUES (saved_id, new.version, new.updated_at, entry.first_move, entry.events);
+    VALUES (saved_id, new.version, new.updated_at, logged_move, logged_events);
     RETURN true;
 END $$"""
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 # The gap between batches grows with their size: prompt when the service is quiet, and cheap when it is busy.
 _GAP_PER_MESSAGE = 0.003
-_LONGEST_GAP = 0.03
+_LONGEST_GAP = 0.025
 # Every listener wakes for every batch, so each of several busy processes sends less often, up to this many times.
-_MOST_SLOWING = 4
+_MOST_SLOWING = 2
 _PAYLOAD_BYTES = 7000  # PostgreSQL allows 8000
 
 

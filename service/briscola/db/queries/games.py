@@ -101,9 +101,9 @@ _LOAD_AS = {
 
 
 _OF_A_MOVE = frozenset(MOVE_COLUMNS + SEATING_COLUMNS)
-_SAVE_MOVE = text(f"SELECT {SAVE_MOVE}(:id, :old_row_version, :change)").bindparams(
-    bindparam("change", type_=JSON)
-)
+_SAVE_MOVE = text(
+    f"SELECT {SAVE_MOVE}(:saved_id, :old_row_version, :change, :state, :logged_move, :logged_events)"
+).bindparams(*(bindparam(name, type_=JSON) for name in ("change", "state", "logged_events")))
 
 
 def decode(stored: list[Any]) -> Table:
@@ -193,25 +193,24 @@ def load_as(
 def save(connection: Connection, before: Table, after: Table, events: Sequence[Event]) -> bool:
     """Write what has changed, and the events, in one statement. False if someone else has saved since `before`."""
     changes = _changes(before, after)
-    first_move = next((event.move for event in events if isinstance(event, CardPlayed)), None)
-    if first_move and _OF_A_MOVE.issuperset(changes):
-        entry = {"first_move": first_move, "events": codec.encode_events(events)}
-        return _save_move(connection, before, _turn_columns(after) | changes | entry)
-    parameters = {f"new_{name}": value for name, value in changes.items()} | {
+    parameters: Json = {
         "saved_id": after.id,
         "old_row_version": before.row_version,
         "logged_events": codec.encode_events(events),
-        "logged_move": first_move,
+        "logged_move": next((event.move for event in events if isinstance(event, CardPlayed)), None),
     }
+    if parameters["logged_move"] and _OF_A_MOVE.issuperset(changes):
+        return _save_move(connection, parameters, _turn_columns(after) | changes)
+    parameters |= {f"new_{name}": value for name, value in changes.items()}
     return connection.execute(_save(tuple(changes), bool(events)), parameters).rowcount == 1
 
 
-def _save_move(connection: Connection, before: Table, change: Json) -> bool:
-    parameters = {"id": before.id, "old_row_version": before.row_version, "change": change}
+def _save_move(connection: Connection, parameters: Json, columns: Json) -> bool:
+    parameters["state"] = columns.pop("state")
+    parameters["change"] = {name: value for name, value in columns.items() if value is not None}
     saved: bool = connection.scalar(_SAVE_MOVE, parameters)
-    durability.note_statement(
-        saved, committed=not connection.info.get("in_transaction")
-    )  # it looks like a read
+    # To SQLAlchemy it was a read.
+    durability.note_statement(saved, committed=not connection.info.get("in_transaction"))
     return saved
 
 
