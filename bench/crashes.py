@@ -1,4 +1,4 @@
-"""python -m bench.crashes [--faults 1000] [--seed 1] [--plant ...]. Exits with 1 if a promise was broken."""
+"""python -m bench.crashes [--faults 1000] [--seed 1] [--plant ...]. Exits with 1 on a violation or a traceback."""
 
 import sys
 import time
@@ -111,7 +111,7 @@ def main(faults: int, seed: int, plant: str | None) -> None:
     _show("Violations", {check.__name__: len(found.get(check.__name__, ())) for check in CHECKS})
     for name, sentences in (found | ({"tracebacks": tracebacks} if tracebacks else {})).items():
         print(f"\n{name}", *sentences[:5], sep="\n  ")
-    sys.exit(bool(found))
+    sys.exit(bool(found or tracebacks))
 
 
 if __name__ == "__main__":

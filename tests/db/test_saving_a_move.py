@@ -18,7 +18,7 @@ def alone(postgres):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"turn_seconds": 3600, "pauses": True}, {"seats": 3, "bots": ["expert"], "dealer": 2}]
+    "options", [{}, {"turn_seconds": 3600, "pauses": True}, {"bots": ["expert"], "dealer": 2}]
 )
 def test_it_stores_what_the_step_decided(alone, monkeypatch, options):
     people = [Client(alone.url).sign_up() for _ in "ab"]

@@ -9,6 +9,7 @@ from sqlalchemy import (
     ColumnElement,
     CompoundSelect,
     Insert,
+    Integer,
     Select,
     Text,
     TextClause,
@@ -24,7 +25,17 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql import JSONB
 
+from briscola.db.tables.base import Time
+from briscola.models import Position
+
 SKIP_LOCKED = "FOR NO KEY UPDATE SKIP LOCKED /* unless on Citus */"
+# For a page of a list whose statement is built only once. `page_parameters` gives their values.
+POSITION = tuple_(bindparam("position_time", type_=Time), bindparam("position_id", type_=Text))
+LIMIT = bindparam("limit", type_=Integer)
+
+
+def page_parameters(position: Position, limit: int) -> dict[str, Any]:
+    return {"position_time": position[0], "position_id": position[1], "limit": limit}
 
 
 def batch(order: Column[Any], limit: int | None, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:

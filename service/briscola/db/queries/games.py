@@ -161,11 +161,15 @@ def load_many(connection: Connection, game_ids: Collection[str]) -> list[Table]:
     return load_all(connection, _LOAD_MANY, {"ids": list(game_ids)}) if game_ids else []
 
 
-def load_listed(connection: Connection, page: Select[Any], newest_first: bool = False) -> list[Table]:
-    """`page` gives a time and a game's id for each game, and the result is in their order."""
+def listed(page: Select[Any], newest_first: bool = False) -> Select[Any]:
+    """For `load_all`. `page` gives a time and a game's id for each game, and the result is in their order."""
     time, game_id = page.subquery().c
     order = (time.desc(), game_id.desc()) if newest_first else (time, game_id)
-    return load_all(connection, TABLES.join(game_id.table, game_id == games.c.id).order_by(*order))
+    return TABLES.join(game_id.table, game_id == games.c.id).order_by(*order)
+
+
+def load_listed(connection: Connection, page: Select[Any], newest_first: bool = False) -> list[Table]:
+    return load_all(connection, listed(page, newest_first))
 
 
 def load_people(connection: Connection, player_ids: list[str]) -> dict[str, Person]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, Integer, Text, bindparam, literal_column, select, tuple_
+from sqlalchemy import Connection, bindparam, literal_column, select, tuple_
 
-from briscola.db.expressions import as_text, is_among
+from briscola.db.expressions import LIMIT, POSITION, as_text, is_among, page_parameters
 from briscola.db.queries.games import TABLES, load_all
 from briscola.db.tables.base import Time
 from briscola.db.tables.games import INBOX_TIME, games
@@ -16,11 +16,10 @@ _PAGES = {
     whole_app: as_text(
         TABLES.where(
             awaited == bindparam("awaited"),
-            tuple_(_DUE, games.c.id)
-            > tuple_(bindparam("after_time", type_=Time), bindparam("after_id", type_=Text)),
+            tuple_(_DUE, games.c.id) > POSITION,
         )
         .order_by(_DUE, games.c.id)
-        .limit(bindparam("limit", type_=Integer))
+        .limit(LIMIT)
     )
     for whole_app, awaited in ((False, games.c.turn_player_id), (True, games.c.turn_app_id))
 }
@@ -29,7 +28,7 @@ _PAGES = {
 def page(connection: Connection, caller: Caller, after: Position, limit: int) -> list[Table]:
     """Those of a player, or of all of an app's users, nearest deadline first."""
     awaited = caller.player_id or caller.app_id
-    parameters = {"awaited": awaited, "after_time": after[0], "after_id": after[1], "limit": limit}
+    parameters = {"awaited": awaited, **page_parameters(after, limit)}
     return load_all(connection, _PAGES[caller.player_id is None], parameters)
 
 

@@ -19,8 +19,8 @@ from sqlalchemy import (
 from sqlalchemy import Table as SqlTable
 from sqlalchemy.dialects.postgresql import insert
 
-from briscola.db.expressions import is_among
-from briscola.db.queries.games import load_listed
+from briscola.db.expressions import LIMIT, POSITION, is_among, page_parameters
+from briscola.db.queries.games import listed, load_all, load_listed
 from briscola.db.tables.games import games, invitations, listings, seats
 from briscola.models import Json, Position, Status, Table
 
@@ -38,6 +38,15 @@ _PUT_SEAT = _upsert(seats, "status", "unplayed")
 _PUT_LISTING = _upsert(listings, "status")
 _END_SEATS = update(seats).where(seats.c.game_id == bindparam("ended_id")).values(unplayed=False)
 _END_LISTINGS = update(listings).where(listings.c.game_id == bindparam("ended_id"))
+# Every renewal of a wait reads it, so it is built only once.
+_INVITED_AT = invitations.c["created_at", "game_id"]
+_INVITED = listed(
+    select(*_INVITED_AT)
+    .where(invitations.c.player_id == bindparam("player_id"), tuple_(*_INVITED_AT) < POSITION)
+    .order_by(*(it.desc() for it in _INVITED_AT))
+    .limit(LIMIT),
+    newest_first=True,
+)
 
 
 def put(connection: Connection, table: Table, unplayed_ids: Collection[str]) -> None:
@@ -107,14 +116,12 @@ def newest(
         _newest(own.where(table.c.status == each), before, limit)
         for each in ([status] if status else get_args(Status))
     )
-    return load_listed(
-        connection, _newest(select(union_all(*ranges).subquery()), before, limit), newest_first=True
-    )
+    page = _newest(select(union_all(*ranges).subquery()), before, limit)
+    return load_listed(connection, page, newest_first=True)
 
 
 def invited(connection: Connection, player_id: str, before: Position, limit: int) -> list[Table]:
-    own = select(invitations.c.created_at, invitations.c.game_id).filter_by(player_id=player_id)
-    return load_listed(connection, _newest(own, before, limit), newest_first=True)
+    return load_all(connection, _INVITED, {"player_id": player_id, **page_parameters(before, limit)})
 
 
 def invited_players(connection: Connection, player_ids: Sequence[str]) -> list[str]:

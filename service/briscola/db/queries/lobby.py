@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, tuple_, union_all, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, union_all, update
 from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.engine import CLOCK
-from briscola.db.queries.games import load_listed
+from briscola.db.expressions import LIMIT, POSITION, page_parameters
+from briscola.db.queries.games import listed, load_all, load_listed
 from briscola.db.tables.games import games, seats
 from briscola.db.tables.matchmaking import lobby
 from briscola.models import Hold, Pool, Position, Table
@@ -17,6 +18,19 @@ _IS_FRESH = lobby.c.fresh_until > func.now()
 _IS_WAITING = (
     select(games.c.status).where(games.c.id == lobby.c.game_id).correlate(lobby).scalar_subquery()
     == "waiting"
+)
+# The web page asks for it every few seconds, so it is built only once.
+_PAGE = listed(
+    select(*_OLDEST_FIRST)
+    .where(
+        lobby.c.community == bindparam("community"),
+        _IS_FRESH,
+        tuple_(*_OLDEST_FIRST) > POSITION,
+        lobby.c.held_by.is_distinct_from("no_shows"),
+        _IS_WAITING,
+    )
+    .order_by(*_OLDEST_FIRST)
+    .limit(LIMIT)
 )
 
 
@@ -56,14 +70,7 @@ def count_others_of_host(connection: Connection, table: Table) -> int:
 
 def page(connection: Connection, community: str, after: Position, limit: int) -> list[Table]:
     """Leaves out the tables that cannot start, because someone there is barred."""
-    offered = select(*_OLDEST_FIRST).where(
-        lobby.c.community == community,
-        _IS_FRESH,
-        tuple_(*_OLDEST_FIRST) > after,
-        lobby.c.held_by.is_distinct_from("no_shows"),
-        _IS_WAITING,
-    )
-    return load_listed(connection, offered.order_by(*_OLDEST_FIRST).limit(limit))
+    return load_all(connection, _PAGE, {"community": community, **page_parameters(after, limit)})
 
 
 def fillable(connection: Connection, pool: Pool, most_seats: int, limit: int) -> list[Table]:
