@@ -84,7 +84,7 @@ def test_opentelemetry_traces_a_move_and_its_two_statements(app):
     (move,) = (span for span in spans.get_finished_spans() if span.name == "PUT /v1/games/<id>/moves/<n>")
     children = [span for span in spans.get_finished_spans() if span.parent == move.context]
     statements = [span.attributes["db.statement"] for span in children if "db.statement" in span.attributes]
-    assert [statement.split()[0] for statement in statements] == ["SELECT", "WITH"]
+    assert [statement.split()[0] for statement in statements] == ["SELECT", "SELECT"]
 
 
 def test_with_the_manuals_recipe_no_span_holds_an_invite_code(app):
