@@ -3,21 +3,24 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from urllib.parse import urlencode
 
+import psycopg
 import pytest
 from sqlalchemy import Column, ForeignKey, Table
 
 from briscola.db import citus, locks
 from briscola.db.engine import transaction
 from briscola.db.migrate import connect_or_explain, migrate
-from briscola.db.queries import players
+from briscola.db.queries import deliveries, matchmaking_checks, players, ratings
 from briscola.db.tables import metadata
 from briscola.errors import DatabaseUnavailable
 from briscola.models import Options
 from briscola.services import identity
 from briscola.services.seating import opening, sitting
+from briscola.services.standings.skill import NEWCOMER
 from support.client import Client, ok, play_out, resign_after_a_trick, seat_all
 from support.crashes import checks
 from support.crashes.cluster import SETTINGS
@@ -32,6 +35,9 @@ from tests.trust.commands import succeeds
 pytestmark = pytest.mark.long
 
 SHARDS = "SELECT table_name::text, nullif(distribution_column, '<none>') FROM citus_tables"
+WAITING = """
+    SELECT count(DISTINCT global_pid) FROM citus_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'"""
 END_WRITERS = """
     SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
     WHERE datname = current_database() AND backend_xid IS NOT NULL AND query LIKE '%players%'"""
@@ -216,6 +222,51 @@ def test_a_lock_outlasts_a_commit_that_got_no_answer(database_url):
             sql(on_node(database_url, 1), "SELECT pg_terminate_backend(%s::integer, 10000)", pid)
         assert sql(database_url, NAMED_LOCKS, True)
         eventually(lambda: not sql(database_url, NAMED_LOCKS, True))
+
+
+def contended(pair, blocking, act):
+    """All that `act` returns on each worker. Both wait for the rows of `blocking`, and then go on together."""
+    url = pair[0].database_url
+
+    def run(server):
+        with server.service.db.connect() as connection:
+            return act(connection)
+
+    with ThreadPoolExecutor() as threads, psycopg.connect(url) as blocker:
+        blocker.execute(blocking)
+        results = [threads.submit(run, it) for it in pair]
+        eventually(lambda: sql(url, WAITING) == [(len(pair),)])
+    return [it for result in results for it in result.result()]
+
+
+def test_claims_on_two_workers_take_each_item_once_with_no_deadlock(pair):
+    """Each node writes to its own shards last, so the two would take the rows in opposite orders."""
+    url, lease = pair[0].database_url, timedelta(hours=1)
+    sql(url, "INSERT INTO matchmaking_checks SELECT n, 'p_due', now() FROM generate_series(1, 40) n")
+    touching = "UPDATE matchmaking_checks SET due_at = due_at"
+    claimed = contended(pair, touching, lambda it: matchmaking_checks.claim(it, 1000, lease))
+    assert sorted(int(it.game_id) for it in claimed if it.player_id == "p_due") == list(range(1, 41))
+
+    queueing = "INSERT INTO deliveries (id, topic, destination_id, type, body, due_at)"
+    sql(url, f"{queueing} SELECT n, n, 'p_due', '', '', now() FROM generate_series(1, 40) n")
+    claimed = contended(
+        pair,
+        "UPDATE deliveries SET due_at = due_at",
+        lambda it: deliveries.claim(it, deliveries.of_destination(it, "p_due", 40), lease),
+    )
+    assert sorted(int(it.id) for it in claimed) == list(range(1, 41))
+
+
+def test_games_of_the_same_players_can_be_rated_at_once_on_two_workers(pair):
+    player_ids = [Client(pair[0].url).sign_up().id for _ in range(12)]
+
+    def lock(connection):
+        with transaction(connection):
+            return ratings.lock(connection, player_ids, NEWCOMER)
+
+    with pair[0].service.db.connect() as connection:
+        lock(connection)
+    assert sorted(contended(pair, "UPDATE ratings SET mu = mu", lock)) == sorted(player_ids * 2)
 
 
 def test_games_are_rated_and_exported_in_one_order_whatever_their_node(pair, ada, bo):

@@ -76,7 +76,7 @@ def create_engine(
 
 def _execute(method: str, cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
     if expressions.SKIP_LOCKED in statement and has_citus(context.root_connection):
-        # Citus makes writes to many shards take turns by itself.
+        # It cannot span shards. See `locks.batch_of`.
         statement = statement.replace(expressions.SKIP_LOCKED, "")
     getattr(cursor, method)(statement, parameters)
     wrote = (context.isinsert or context.isupdate or context.isdelete) and cursor.rowcount > 0

@@ -1,12 +1,13 @@
 """Named locks. They are all on the coordinator, so they hold between processes that connect to different nodes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import ARRAY, Connection, Text, bindparam, func, select
 
 from briscola.db import coordinator
-from briscola.db.engine import CLOCK
+from briscola.db.engine import CLOCK, has_citus, transaction
 from briscola.db.tables.base import Time
 
 _KEY = func.hashtextextended(func.unnest(bindparam("names", type_=ARRAY(Text))).column_valued("name"), 0)
@@ -24,3 +25,17 @@ def take(connection: Connection, names: Iterable[str], shared: bool = False) -> 
     """
     with coordinator.connect(connection) as there:
         return there.execute(_SHARED if shared else _EXCLUSIVE, {"names": sorted(names)}).scalar_one()
+
+
+@contextmanager
+def batch_of(connection: Connection, table_name: str) -> Iterator[None]:
+    """Around a statement that writes many rows which other workers want too.
+
+    Each Citus node goes through the shards in an order of its own, so there two of them must take turns.
+    """
+    if not has_citus(connection):
+        yield
+        return
+    with transaction(connection):
+        take(connection, [f"batch of {table_name}"])
+        yield

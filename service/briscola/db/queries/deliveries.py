@@ -31,6 +31,7 @@ from sqlalchemy import (
     update,
 )
 
+from briscola.db import locks
 from briscola.db.codec import decode_event
 from briscola.db.engine import CLOCK
 from briscola.db.expressions import is_among
@@ -223,9 +224,10 @@ def latest_events(connection: Connection, game_ids: Collection[str]) -> dict[str
 
 def claim(connection: Connection, chosen: Sequence[Due], lease: timedelta) -> list[Due]:
     """Those that no other worker has taken since they were read. Unless recorded, each comes back after `lease`."""
-    won = set(
-        connection.scalars(_CLAIM, {"ids": [each.id for each in chosen], "until": chosen[0].now + lease})
-    )
+    with locks.batch_of(connection, deliveries.name):
+        won = set(
+            connection.scalars(_CLAIM, {"ids": [each.id for each in chosen], "until": chosen[0].now + lease})
+        )
     return [delivery for delivery in chosen if delivery.id in won]
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, update
 
+from briscola.db import locks
 from briscola.db.expressions import batch
 from briscola.db.queries.uptime import LAST_ALIVE
 from briscola.db.tables.coach import reviews
@@ -37,9 +38,12 @@ def claim_clocks(connection: Connection, limit: int, lease: timedelta) -> list[s
     if connection.scalar(select(games.c.id).where(*has_come).order_by(games.c.wake_at).limit(1)) is None:
         return []  # across shards, even a write that finds nothing is a commit on every node
     due = batch(games.c.wake_at, limit, *has_come)
-    return list(
-        connection.scalars(update(games).where(due).values(wake_at=func.now() + lease).returning(games.c.id))
-    )
+    with locks.batch_of(connection, games.name):
+        return list(
+            connection.scalars(
+                update(games).where(due).values(wake_at=func.now() + lease).returning(games.c.id)
+            )
+        )
 
 
 def bot_turns(connection: Connection) -> list[BotTurn]:

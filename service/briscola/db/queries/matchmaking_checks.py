@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db import locks
 from briscola.db.expressions import batch, is_among
 from briscola.db.notifications import MATCHMAKING_CHANNEL, wake_workers
 from briscola.db.tables.games import seats
@@ -44,7 +45,8 @@ def claim(connection: Connection, limit: int, lease: timedelta) -> list[Check]:
     if connection.scalar(select(checks.c.due_at).where(is_due).limit(1)) is None:
         return []  # across shards, even a write that finds nothing is a commit on every node
     leasing = update(checks).where(batch(checks.c.due_at, limit, is_due)).values(due_at=func.now() + lease)
-    return [Check(*row) for row in connection.execute(leasing.returning(*checks.c[Check._fields]))]
+    with locks.batch_of(connection, checks.name):
+        return [Check(*row) for row in connection.execute(leasing.returning(*checks.c[Check._fields]))]
 
 
 def finish(connection: Connection, done: Collection[Check]) -> None:

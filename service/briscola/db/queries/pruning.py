@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Column, ColumnElement, Connection, Delete, delete, func, select
 
+from briscola.db import locks
 from briscola.db.expressions import batch
 from briscola.db.queries import activity, idempotency
 from briscola.db.tables.games import NEEDS_PACKING, closed_games, event_log, games, idempotency_keys
@@ -38,7 +39,10 @@ _SINGLE_ROWS = 100
 
 def prune(connection: Connection) -> bool:
     """One batch of each kind. True if more may be left."""
-    more = BATCH in [connection.execute(deletion).rowcount for deletion in _DELETIONS]
+    more = False
+    for deletion in _DELETIONS:
+        with locks.batch_of(connection, deletion.entity_description["name"]):
+            more |= connection.execute(deletion).rowcount == BATCH
     for time, age in _ONE_BY_ONE:
         is_old = time < func.now() - age
         oldest = select(*time.table.primary_key.columns).where(is_old).order_by(time).limit(_SINGLE_ROWS)

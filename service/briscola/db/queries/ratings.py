@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, case, delete, func, literal, selec
 from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db import coordinator
+from briscola.db.engine import has_citus
 from briscola.db.expressions import is_among
 from briscola.db.tables.accounts import players
 from briscola.db.tables.ratings import rated_games, rated_pairs, ratings
@@ -38,6 +39,12 @@ _STANDING = ratings.c[Standing._fields]
 
 def lock(connection: Connection, player_ids: list[str], newcomer: Standing) -> dict[str, Standing]:
     """Hold these players' standings until the transaction ends."""
+    # Across shards, one statement would not keep their order.
+    groups = [[it] for it in sorted(player_ids)] if has_citus(connection) else [player_ids]
+    return {it: standing for group in groups for it, standing in _lock(connection, group, newcomer).items()}
+
+
+def _lock(connection: Connection, player_ids: list[str], newcomer: Standing) -> dict[str, Standing]:
     community = case((players.c.erased_at.is_(None) & players.c.banned_at.is_(None), players.c.community))
     start = (literal(value, column.type) for value, column in zip(newcomer, _STANDING, strict=True))
     # In the order of their ids, so that two games that end together cannot deadlock.
