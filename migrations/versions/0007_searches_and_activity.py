@@ -6,6 +6,7 @@ they stop being ready, and can neither change a game, send a delivery, erase an 
 
 import json
 import secrets
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -153,7 +154,8 @@ def _add_search(game: Any, player_id: str, **values: Any) -> None:
     if person is None:
         return
     setup = game.setup | {"host_id": player_id, "app_id": person[0], "secret": values.pop("secret", "")}
-    row = {"game_id": None, "rules_key": "", "entropy": "", "offered_until": game.created_at} | values
+    row = {"game_id": None, "rules_key": "", "entropy": "", "offered_until": game.created_at}
+    row |= {"created_at": game.created_at} | values
     _run(
         """INSERT INTO searches (id, player_id, game_id, app_id, community, rules_key, setup, entropy, rating,
                                  in_pool, created_at, changed_at, offered_until)
@@ -167,7 +169,6 @@ def _add_search(game: Any, player_id: str, **values: Any) -> None:
         setup=json.dumps(setup),
         rating=person[1],
         in_pool=row["game_id"] is None,
-        created_at=game.created_at,
     )
 
 
@@ -184,9 +185,13 @@ def _convert_waiting_searches() -> None:
             continue
         fresh_until = _run("SELECT fresh_until FROM lobby WHERE game_id = :id", id=game.id).scalar()
         is_slow = (game.setup["options"].get("turn_seconds") or SLOW_SECONDS) >= SLOW_SECONDS
-        for seat in seated:
+        for number, seat in enumerate(seated, 1):
             player_id, search_id, secret = seat["player_id"], game.id, game.setup["secret"]
+            created_at = game.created_at
             if player_id != game.setup["host_id"]:
+                created_at += timedelta(
+                    microseconds=number
+                )  # the oldest search gives the game its id and secret
                 search_id, secret = f"g_{secrets.token_hex(8)}", secrets.token_hex(32)
                 _add_search(game, player_id, id=game.id, game_id=search_id)
             _add_search(
@@ -194,6 +199,7 @@ def _convert_waiting_searches() -> None:
                 player_id,
                 id=search_id,
                 secret=secret,
+                created_at=created_at,
                 rules_key=game.rules_key,
                 entropy=seat.get("entropy", ""),
                 offered_until=game.turn_ends if is_slow else fresh_until or game.created_at,
