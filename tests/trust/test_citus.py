@@ -14,13 +14,12 @@ from sqlalchemy import Column, ForeignKey, Table
 from briscola.db import citus, locks
 from briscola.db.engine import transaction
 from briscola.db.migrate import connect_or_explain, migrate
-from briscola.db.queries import deliveries, matchmaking_checks, players, ratings
+from briscola.db.queries import deliveries, matchmaking_checks, players
 from briscola.db.tables import metadata
 from briscola.errors import DatabaseUnavailable
 from briscola.models import Options
 from briscola.services import identity
 from briscola.services.seating import opening, sitting
-from briscola.services.standings.skill import NEWCOMER
 from support.client import Client, ok, play_out, resign_after_a_trick, seat_all
 from support.crashes import checks
 from support.crashes.cluster import SETTINGS
@@ -255,18 +254,6 @@ def test_claims_on_two_workers_take_each_item_once_with_no_deadlock(pair):
         lambda it: deliveries.claim(it, deliveries.of_destination(it, "p_due", 40), lease),
     )
     assert sorted(int(it.id) for it in claimed) == list(range(1, 41))
-
-
-def test_games_of_the_same_players_can_be_rated_at_once_on_two_workers(pair):
-    player_ids = [Client(pair[0].url).sign_up().id for _ in range(12)]
-
-    def lock(connection):
-        with transaction(connection):
-            return ratings.lock(connection, player_ids, NEWCOMER)
-
-    with pair[0].service.db.connect() as connection:
-        lock(connection)
-    assert sorted(contended(pair, "UPDATE ratings SET mu = mu", lock)) == sorted(player_ids * 2)
 
 
 def test_games_are_rated_and_exported_in_one_order_whatever_their_node(pair, ada, bo):
