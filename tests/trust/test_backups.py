@@ -18,7 +18,7 @@ from support.crashes import checks
 from support.crashes.cluster import SETTINGS
 from support.crashes.evidence import gather, stored_people
 from support.crashes.workload import Workload
-from support.servers import BRISCOLA, Server, environment, new_database, sql
+from support.servers import BRISCOLA, Server, environment, need_one_server, new_database, sql
 from support.tools import eventually
 from tests.trust.commands import complaint, dumped, succeeds
 from tests.trust.finishing import at_server, finish
@@ -148,6 +148,17 @@ def test_a_damaged_backup_changes_nothing(in_use, tmp_path):
     ]:
         (tmp_path / "bad").write_bytes(content)
         assert re.search(saying, complaint("restore", tmp_path / "bad", "--replace", database_url=in_use))
+    assert dumped(in_use) == before
+
+
+def test_a_dump_of_the_whole_database_replaces_one_that_is_in_use(postgres, in_use, tmp_path):
+    need_one_server(postgres, "such a dump would hold Citus itself")
+    pg_dump = locate(Settings.from_env()) / "pg_dump"
+    subprocess.run([pg_dump, "-Fc", "-f", tmp_path / "whole", in_use], check=True)
+    before = dumped(in_use)
+    assert "CREATE FUNCTION" in str(before)
+    sql(in_use, "UPDATE players SET name = 'Later'")
+    succeeds("restore", tmp_path / "whole", "--replace", database_url=in_use)
     assert dumped(in_use) == before
 
 

@@ -33,9 +33,11 @@ class Callers:
         self._refusals: dict[str, int] = {}
         self._suspects: set[str] = set()
         self._counted_since = 0.0
+        self._second = 0
+        self._asked_to_wait: set[int] = set()  # in that second
 
     def of(self, environ: dict[str, Any], checks_token: bool = True) -> Requester:
-        waits = _asks_to_wait(environ)
+        waits = checks_token and _asks_to_wait(environ) and not self._has_just_asked(environ)
         if not checks_token or not (words := environ.get("HTTP_AUTHORIZATION", "").split()):
             return Requester(address_in(environ, self._proxies), "single", waits)
         if (token := hash(words[-1])) not in self._worked:
@@ -45,9 +47,14 @@ class Callers:
                 return Requester(f"suspect tokens from {address}", "suspect")
             name = f"unknown tokens from {address} {token % _CALLERS_FOR_UNKNOWN_TOKENS}"
             return Requester(name, "unidentified", waits)
-        is_app_key = words[-1].startswith(APP_KEY_PREFIX)
-        name = f"{words[-1]} {environ.get('HTTP_BRISCOLA_PLAYER', '')}" if is_app_key else words[-1]
-        return Requester(name, "single", waits)
+        return Requester(_holder(words[-1], environ), "single", waits)
+
+    def admit(self, environ: dict[str, Any], checks_token: bool) -> Requester:
+        """Like `of`, for a request that goes on to queue."""
+        requester = self.of(environ, checks_token)
+        if requester.is_waiter:
+            self._asked_to_wait.add(self._sender(environ))
+        return requester
 
     def learn(self, environ: dict[str, Any], status: int) -> None:
         """From the reply of a route that checks tokens. Any refusal may have come before the check."""
@@ -66,12 +73,26 @@ class Callers:
             if len(self._worked) > _TOKENS_REMEMBERED:
                 self._worked.popitem(last=False)
 
+    def _has_just_asked(self, environ: dict[str, Any]) -> bool:
+        """A loop whose waits are answered at once is ordinary work, so each sender is a waiter once a second."""
+        if (second := int(time.monotonic())) != self._second:
+            self._second, self._asked_to_wait = second, set()
+        return self._sender(environ) in self._asked_to_wait
+
+    def _sender(self, environ: dict[str, Any]) -> int:
+        words = environ.get("HTTP_AUTHORIZATION", "").split()
+        return hash(_holder(words[-1], environ) if words else address_in(environ, self._proxies))
+
     def _start_counting_again(self) -> None:
         if (now := time.monotonic()) > self._counted_since + _SUSPECT_SECONDS:
             self._suspects = {
                 address for address, count in self._refusals.items() if count >= _REFUSALS_TO_SUSPECT
             }
             self._refusals, self._counted_since = {}, now
+
+
+def _holder(token: str, environ: dict[str, Any]) -> str:
+    return f"{token} {environ.get('HTTP_BRISCOLA_PLAYER', '')}" if token.startswith(APP_KEY_PREFIX) else token
 
 
 def _asks_to_wait(environ: dict[str, Any]) -> bool:

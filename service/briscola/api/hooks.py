@@ -108,7 +108,7 @@ def _admit() -> None:
         # To ignore it would create a token for someone who meant to delete them.
         raise invalid({"parameter": METHOD_OVERRIDE, "detail": "Give PATCH, or send the method itself."})
     if _needs_admission(environ):
-        g.ticket = ticket = Ticket(briscola.admission, briscola.callers.of(environ, checks_token()))
+        g.ticket = ticket = Ticket(briscola.admission, briscola.callers.admit(environ, checks_token()))
         ticket.enter()
     # It may never wait for anything. A flood of such requests would then keep the whole process, and never queue.
     gevent.sleep(0)

@@ -18,7 +18,7 @@ from briscola.services.reading import presence
 
 log = logging.getLogger(__name__)
 
-_SWEEP_BATCH = 1000
+_SWEEP_BATCH = 2500
 
 
 class Subscriptions:

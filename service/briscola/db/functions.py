@@ -1,24 +1,24 @@
 """The one function that the service keeps in the database, so that on Citus a move's save is one call to its shard.
 
-It is code rather than data: no backup holds it, and `migrate` and `restore` install it. Its name follows from its
-text, so two releases can run side by side.
+It is code rather than data: `briscola backup` leaves it out, and `migrate` and `restore` install it. Its name
+follows from its text, so two releases can run side by side.
 """
 
 import hashlib
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
-# What playing a card changes in a game's row. `SEATING_COLUMNS` are kept unless they are given.
+# What playing a card changes in a game's row. Any of the first that is not given becomes null.
 MOVE_COLUMNS = (
     *("row_version", "version", "updated_at", "state", "turn_player_id", "turn_app_id"),
     *("turn_began_at", "deadline", "reminded", "credited_at", "turn_pauses"),
-    *("wake_at", "think_at", "think_for", "watched"),
+    *("wake_at", "think_at", "think_for"),
 )
-SEATING_COLUMNS = ("seating", "player_ids")
+KEPT_UNLESS_GIVEN = ("seating", "player_ids", "watched")
 
 _VALUES = {
     **{name: f"new.{name}" for name in MOVE_COLUMNS},
-    **{name: f"coalesce(new.{name}, games.{name})" for name in SEATING_COLUMNS},
+    **{name: f"coalesce(new.{name}, games.{name})" for name in KEPT_UNLESS_GIVEN},
     "state": "new_state",  # apart from the others, so that it is parsed only once
     "changed_at": "saved_at",
 }
@@ -39,7 +39,8 @@ BEGIN
     RETURN true;
 END $$"""
 
-SAVE_MOVE = f"briscola_save_move_{hashlib.sha256(_DEFINITION.encode()).hexdigest()[:8]}"
+_PREFIX = "briscola_save_move_"
+SAVE_MOVE = f"{_PREFIX}{hashlib.sha256(_DEFINITION.encode()).hexdigest()[:8]}"
 
 
 def are_installed(connection: Connection) -> bool:
@@ -49,3 +50,13 @@ def are_installed(connection: Connection) -> bool:
 def install(connection: Connection) -> None:
     if not are_installed(connection):
         connection.exec_driver_sql(f"CREATE FUNCTION {SAVE_MOVE}{_DEFINITION}")
+
+
+def drop_all(connection: Connection) -> None:
+    """Those of every release."""
+    found = text("""
+        SELECT CAST(CAST(oid AS regprocedure) AS text) FROM pg_proc
+        WHERE starts_with(proname, :prefix) AND pronamespace = to_regnamespace(quote_ident(current_schema()))
+    """)
+    for function in connection.scalars(found, {"prefix": _PREFIX}).all():
+        connection.exec_driver_sql(f"DROP FUNCTION {function}")

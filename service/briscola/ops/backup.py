@@ -115,6 +115,7 @@ def _make_room(connection: Connection, backup: archive.Archive, replace: bool) -
         ):
             raise SetupError("The database already holds data: add --replace to discard it for the backup's.")
         connection.exec_driver_sql(f"DROP TABLE {', '.join(tables)}")
+    functions.drop_all(connection)  # a dump of a whole database brings its own
 
 
 def _run(connection: psycopg.Connection[Any], lines: Iterator[bytes]) -> None:

@@ -104,7 +104,7 @@ def own_account(
             if not (
                 players.lock_to_change(connection, player_id_of(caller))
                 and (caller.app_id is None or apps.hold_active(connection, caller.app_id))
-                and tokens.still_valid(connection, [credential.digest])
+                and tokens.still_valid(connection, credential.digest)
             ):
                 raise unauthenticated()
             yield connection, caller

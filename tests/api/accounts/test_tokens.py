@@ -179,4 +179,5 @@ def test_which_credentials_still_work_is_found_in_one_query(server, ada):
     ok(ada.delete(f"/v1/me/tokens/{second['id']}"))
     digests = [ids.digest(caller.token) for caller in (ada, app, expired, revoked)]
     with connection_to(server.database_url) as connection:
-        assert tokens.still_valid(connection, digests) == set(digests[:2])
+        assert tokens.revoked(connection, digests) == set(digests[2:])
+        assert [tokens.still_valid(connection, it) for it in digests] == [True, True, False, False]

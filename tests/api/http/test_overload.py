@@ -92,6 +92,21 @@ def test_a_wait_and_its_waking_are_a_waiters_and_a_move_is_new_work(database_url
     assert (ada.token, True) in entered[3:]
 
 
+def test_a_loop_that_keeps_asking_to_wait_is_a_waiter_only_once_a_second():
+    def is_waiter(token, at):
+        environ = {
+            "REQUEST_METHOD": "GET",
+            "QUERY_STRING": "wait=25",
+            "HTTP_AUTHORIZATION": f"Bearer {token}",
+        }
+        with patch("briscola.api.callers.time", monotonic=lambda: at):
+            return callers.admit(environ, checks_token=True).is_waiter
+
+    callers = Callers(proxies=())
+    asked = [("loop", 5.1), ("loop", 5.2), ("other", 5.3), ("loop", 5.9), ("loop", 6.1)]
+    assert [is_waiter(*it) for it in asked] == [True, False, True, False, True]
+
+
 def test_one_caller_cannot_take_every_place():
     control = AdmissionControl(places=3, timeout=0.01)
     control.enter(NOISY), control.enter(NOISY)

@@ -161,6 +161,12 @@ def test_the_inbox_is_sorted_again_by_the_worker(local, ada, bo):
     assert [it["id"] for it in ada.every("/v1/games", turn="me", limit=1)] == [strict["id"], pausing["id"]]
 
 
+def test_a_heartbeat_from_a_faster_clock_is_pulled_back(local):
+    sql(local.database_url, "INSERT INTO uptime VALUES (now(), now() + interval '1 minute')")
+    upkeep.record_alive(local.service)
+    assert sql(local.database_url, "SELECT max(alive_at) <= now() FROM uptime") == [(True,)]
+
+
 def test_an_outage_shows_in_the_deadline_before_any_worker_has_looked(database_url):
     with InProcess(database_url) as local:
         upkeep.record_alive(local.service)

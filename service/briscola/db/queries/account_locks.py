@@ -1,7 +1,7 @@
 """An account's lock, which is held while its player sits down, and whenever the account changes.
 
 On one database it is the lock on the account's row. Citus would turn that into a lock on all accounts, and so there
-it is a named lock. An UPDATE does not take that by itself: without it, use `change` or `change_many`.
+it is a named lock. An UPDATE does not take a named lock by itself, so run each through `change` or `change_many`.
 """
 
 from collections.abc import Collection

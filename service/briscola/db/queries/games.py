@@ -28,7 +28,7 @@ from briscola.clock import Clock, Schedule
 from briscola.db import codec, durability
 from briscola.db.engine import CLOCK
 from briscola.db.expressions import as_text, is_among, looked_up
-from briscola.db.functions import MOVE_COLUMNS, SAVE_MOVE, SEATING_COLUMNS
+from briscola.db.functions import KEPT_UNLESS_GIVEN, MOVE_COLUMNS, SAVE_MOVE
 from briscola.db.queries import callers, uptime
 from briscola.db.queries.players import PERSON
 from briscola.db.tables.accounts import players
@@ -100,7 +100,7 @@ _LOAD_AS = {
 }
 
 
-_OF_A_MOVE = frozenset(MOVE_COLUMNS + SEATING_COLUMNS)
+_OF_A_MOVE = frozenset(MOVE_COLUMNS + KEPT_UNLESS_GIVEN)
 _SAVE_MOVE = text(
     f"SELECT {SAVE_MOVE}(:saved_id, :old_row_version, :change, :state, :logged_move, :logged_events)"
 ).bindparams(*(bindparam(name, type_=JSON) for name in ("change", "state", "logged_events")))
@@ -225,7 +225,6 @@ def _turn_columns(table: Table) -> Json:
         "wake_at": table.wake_at,
         "think_at": table.think_at,
         "think_for": table.think_at and table.setup.host_id,
-        "watched": table.watched,
     }
 
 

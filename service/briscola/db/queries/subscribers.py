@@ -54,6 +54,5 @@ def hold_credential(connection: Connection, credential: Credential) -> bool:
     query = select(table.c.id).where(holds).with_for_update(read=True, key_share=True)
     # An old key is in another table, which the statement that waited for the app's lock read before it did.
     return bool(
-        connection.scalar(query, {"digest": credential.digest})
-        and still_valid(connection, [credential.digest])
+        connection.scalar(query, {"digest": credential.digest}) and still_valid(connection, credential.digest)
     )

@@ -1,11 +1,12 @@
 """Players' tokens, of which only digests are kept. Deleting one also deletes whatever it subscribed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import (
     JSON,
+    ColumnElement,
     Connection,
     LargeBinary,
     bindparam,
@@ -36,19 +37,21 @@ _COLUMNS = tokens.c[Token._fields]
 UNEXPIRED = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > func.now())
 OLD_KEY_WORKS = old_app_keys.c.expires_at > func.now()
 
+
+def _is_revoked(digest: ColumnElement[bytes]) -> ColumnElement[bool]:
+    is_active = (players.c.id == tokens.c.player_id) & players.c.banned_at.is_(None)
+    return (
+        ~exists().where(tokens.c.digest == digest, UNEXPIRED, is_active)
+        & ~exists().where(apps.c.digest == digest)
+        & ~exists().where(old_app_keys.c.digest == digest, OLD_KEY_WORKS)
+    )
+
+
+_IS_REVOKED = select(_is_revoked(bindparam("digest", type_=LargeBinary)))
 # JSON, since every waiter's token is checked at each sweep, and the driver is slow to write a long array.
 _HEX = func.json_array_elements_text(bindparam("digests", type_=JSON)).table_valued("value", name="asked")
 _ASKED = func.decode(_HEX.c.value, "hex", type_=LargeBinary)
-_REVOKED = select(_ASKED).where(
-    ~exists().where(
-        tokens.c.digest == _ASKED,
-        UNEXPIRED,
-        players.c.id == tokens.c.player_id,
-        players.c.banned_at.is_(None),
-    ),
-    ~exists().where(apps.c.digest == _ASKED),
-    ~exists().where(old_app_keys.c.digest == _ASKED, OLD_KEY_WORKS),
-)
+_REVOKED = select(_ASKED).where(_is_revoked(_ASKED))
 
 
 def add(
@@ -85,8 +88,8 @@ def revoked(connection: Connection, digests: Iterable[bytes]) -> set[bytes]:
     return set(connection.scalars(_REVOKED, {"digests": [it.hex() for it in digests]}))
 
 
-def still_valid(connection: Connection, digests: Collection[bytes]) -> set[bytes]:
-    return set(digests) - revoked(connection, digests)
+def still_valid(connection: Connection, digest: bytes) -> bool:
+    return not connection.scalar(_IS_REVOKED, {"digest": digest})
 
 
 def is_unlimited(connection: Connection, digest: bytes) -> bool:

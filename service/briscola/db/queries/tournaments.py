@@ -39,9 +39,8 @@ def _load_all(connection: Connection, query: Select[Any]) -> list[Tournament]:
 
 def load(connection: Connection, tournament_id: str, lock: bool = False) -> Tournament | None:
     query = _TOURNAMENTS.where(tournaments.c.id == tournament_id)
-    if lock and has_citus(
-        connection
-    ):  # the row's lock can be released before pairings on other nodes are visible
+    if lock and has_citus(connection):
+        # The row's lock can be released before pairings on other nodes are visible.
         locks.take(connection, [f"tournament {tournament_id}"])
     return next(iter(_load_all(connection, query.with_for_update(key_share=True) if lock else query)), None)
 

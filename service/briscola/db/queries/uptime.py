@@ -12,7 +12,8 @@ from briscola.db.tables.games import uptime
 SHORTEST_OUTAGE = timedelta(seconds=3)
 LAST_ALIVE = select(func.max(uptime.c.alive_at)).scalar_subquery()
 
-_IS_RECORDED = select(func.now() - timedelta(seconds=0.5) < LAST_ALIVE)
+# Not if it is in the future, as after a failover to a slower clock: it must then be pulled back.
+_IS_RECORDED = select(LAST_ALIVE.between(func.now() - timedelta(seconds=0.5), func.now()))
 _EXTEND = (
     update(uptime)
     .where(uptime.c.alive_at > func.now() - SHORTEST_OUTAGE)

@@ -32,7 +32,7 @@ def link(connection: Connection, guest_id: str, credential: Credential, trust: T
         if not (
             person
             and apps.hold_active(connection, trust.app_id)
-            and tokens.still_valid(connection, [credential.digest])
+            and tokens.still_valid(connection, credential.digest)
         ):
             raise unavailable("The account has just changed")
         if not tokens.is_unlimited(connection, credential.digest):
