@@ -1,7 +1,7 @@
 """On a real cluster, if TEST_DATABASE_URL names one. tests/db/test_sharding.py checks what it can without."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -11,6 +11,7 @@ import psycopg
 import pytest
 from sqlalchemy import Column, ForeignKey, Table
 
+from briscola.config import Settings
 from briscola.db import citus, locks
 from briscola.db.engine import transaction
 from briscola.db.migrate import connect_or_explain, migrate
@@ -18,7 +19,8 @@ from briscola.db.queries import deliveries, matchmaking_checks, players
 from briscola.db.tables import metadata
 from briscola.errors import DatabaseUnavailable
 from briscola.models import Options
-from briscola.services import identity
+from briscola.services import health, identity
+from briscola.services.handlers import create_service
 from briscola.services.seating import opening, sitting
 from support.client import Client, ok, play_out, resign_after_a_trick, seat_all
 from support.crashes import checks
@@ -66,6 +68,16 @@ def test_a_database_in_use_is_distributed(postgres, receiver):
         assert checks.violations(gather(workload.history, server.url, url)) == {}
     assert dict(sql(url, SHARDS)) == wanted()
     assert sql(url, "SELECT pg_relation_size('games')") == [(0,)]
+
+
+def test_a_worker_is_of_no_use_until_the_tables_are_distributed(postgres):
+    url = new_database(postgres, distributed=False)
+    migrate(url)
+    assert "migrate --citus" in briscola("serve", "--port", "0", database_url=on_node(url, 1)).stderr
+    with closing(create_service(Settings(database_url=on_node(url, 1)))) as service:
+        assert "migrate" in health.why_not_ready(service)
+        migrate(url, distribute=True)
+        assert health.why_not_ready(service) is None
 
 
 def test_a_table_that_a_later_release_adds_is_distributed_too(database_url):

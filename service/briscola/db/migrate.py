@@ -48,6 +48,8 @@ def stored_version(connection: Connection) -> str | None:
 
 def is_migrated(connection: Connection) -> bool:
     """A newer schema counts, so that replicas stay ready while the next release replaces them."""
+    if coordinator.is_elsewhere(connection) and not citus.is_distributed(connection):
+        return False
     with coordinator.connect(connection) as there:
         version = stored_version(there)
     return version is not None and version not in known_versions()[1:] and functions.are_installed(connection)
@@ -99,6 +101,10 @@ def migrate(url: str, distribute: bool = False) -> None:
                 privileges.protect(connection, [*metadata.tables, VERSION_TABLE])
                 if distribute or citus.is_distributed(connection):
                     citus.distribute(connection)
+                elif connection.info.get("redirected_to"):
+                    raise SetupError(
+                        "The URL leads to a Citus worker, which has no tables until you run `briscola migrate --citus`."
+                    )
         except exc.DBAPIError as error:
             detail = f"The database could not be migrated, and has not been changed: {reason(error)}."
             raise SetupError(detail) from None

@@ -45,7 +45,7 @@ def test_earlier_searches_are_still_matched_and_earlier_opponents_known(postgres
             f"rated=True turn_seconds={seconds} visibility=public",
             setup,
         )
-    with InProcess(database_url) as local:
+    with InProcess(database_url, node=0) as local:
         pairs = sql(database_url, "SELECT player_id || ' ' || opponent_id FROM opponents ORDER BY 1")
         assert [it for (it,) in pairs] == ["p_a p_b", "p_b p_a", "p_b p_c", "p_c p_b"]
         newcomer = Client(local.url).sign_up()
