@@ -1,5 +1,6 @@
 """python -m bench.crashes [--faults 1000] [--seed 1] [--plant ...]. Exits with 1 on a violation or a traceback."""
 
+import re
 import sys
 import time
 from collections import Counter
@@ -13,6 +14,8 @@ from support.crashes.evidence import Evidence
 from support.crashes.faults import FAULTS
 from support.crashes.run import run
 from support.servers import BRISCOLA, sql, temporary_postgres
+
+_TRACEBACK = re.compile(r'^.*"frames".*$|^.*Traceback.*(?:\n(?!\{).*)*', re.MULTILINE)
 
 
 def _work_done(evidence: Evidence) -> dict[str, int]:
@@ -102,8 +105,7 @@ def main(faults: int, seed: int, plant: str | None) -> None:
             sql(cluster.database_url, "ALTER SYSTEM SET synchronous_commit = off")
             sql(cluster.database_url, "SELECT pg_reload_conf()")
         hits, evidence = run(cluster, nemesis.choose(faults, seed), seed, lambda: progress.update(1))
-        logs = (line for node in cluster.nodes for line in node.server.log().splitlines())
-        tracebacks = [line for line in logs if "Traceback" in line or '"frames"' in line]
+        tracebacks = [it for node in cluster.nodes for it in _TRACEBACK.findall(node.server.log())]
     found = violations(evidence)
     title = f"{hits.total():,} faults in {time.monotonic() - started:.0f} s, with seed {seed}"
     _show(title, {fault.name: hits[fault.name] for fault in FAULTS})

@@ -14,6 +14,7 @@ from support.crashes.history import Pause
 from support.crashes.searching import MATCHED_TURNS
 from support.crashes.tournament_checks import tournament_rounds, tournament_standings, tournaments
 
+_MAY_BE_SKIPPED = ("game.your_turn", "game.deadline_near", "game.rematch_offered")  # once they have passed
 _TIMEOUTS_TO_LEAVE = 3
 _ROUNDING = timedelta(milliseconds=1)  # of the times in a reply
 
@@ -113,7 +114,7 @@ def webhooks(evidence: Evidence) -> Iterator[str]:
     passed = [
         (name, notice)
         for name, notice in evidence.skipped.items()
-        if name in evidence.queued and notice["type"] in ("game.your_turn", "game.deadline_near")
+        if name in evidence.queued and notice["type"] in _MAY_BE_SKIPPED
     ]
     dealt_with = [(post.id, post.notice) for post in evidence.history.posts] + passed
     for name, notice in dealt_with:
@@ -130,7 +131,10 @@ def webhooks(evidence: Evidence) -> Iterator[str]:
     yield from (f"{notice} never arrived" for notice in owed - ids.keys())
     yield from (f"{notice} had no cause" for notice in ids.keys() - owed if notice[1] not in by_the_queue)
     yield from (f"{notice} came under {len(found)} ids" for notice, found in ids.items() if len(found) > 1)
-    yield from (f"{queued} never arrived" for queued in evidence.queued - {name for name, _ in dealt_with})
+    for name in evidence.queued - {name for name, _ in dealt_with}:
+        yield f"{name} never arrived" + (
+            f": {evidence.skipped[name]} was skipped" if name in evidence.skipped else ""
+        )
 
 
 def ratings(evidence: Evidence) -> Iterator[str]:

@@ -101,7 +101,9 @@ class Evidence:
     ]  # by player and id in a search's reply: what the API gives for it
     cups: dict[str, Cup]
     schedules: dict[str, Schedule]  # by player
-    skipped: dict[str, Json] = field(default_factory=dict)  # by id, notices of turns that had passed
+    skipped: dict[str, Json] = field(
+        default_factory=dict
+    )  # by id, notices of turns or offers that had passed
 
 
 def await_deliveries(history: History, database_url: str, seconds: float = 120) -> None:
