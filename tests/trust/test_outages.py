@@ -119,7 +119,9 @@ def test_an_outage_gives_503_and_then_passes(cluster, receiver, outage):
 
         eventually(lambda: ada.move(game).is_success)
         assert waiter.result(timeout=30)["you"]["your_turn"]
-    assert ada.game(hurried, wait=30, after=hurried["version"])["outcome"]["reason"] == "forfeit"
+    # A wait also ends when the outage is given back, since that moves the deadline.
+    outcome = eventually(lambda: ada.game(hurried, wait=30, after=hurried["version"])["outcome"], seconds=30)
+    assert outcome["reason"] == "forfeit"
     assert receiver.expect("game.your_turn")[0].notice["data"]["game_id"] == game["id"]
     ok(bo.delete("/v1/me/webhook"))
     eventually(lambda: nobody.get("/readyz").is_success)
