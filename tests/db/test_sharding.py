@@ -6,6 +6,7 @@ import threading
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
+from itertools import pairwise
 
 import pytest
 from sqlalchemy import UniqueConstraint, event
@@ -136,9 +137,9 @@ def test_no_way_to_a_seat_takes_turns_across_the_cluster(as_on_citus):
     ok(app.post("/v1/games", {"app_users": ["1", "2"]}))  # this signs them up, which does take turns
     sent, own_thread = [], threading.current_thread()
 
-    def note(_connection, _cursor, statement, *_):
+    def note(_connection, _cursor, statement, parameters, *_):
         if threading.current_thread() is own_thread:  # not the heartbeat's
-            sent.append(statement)
+            sent.append(f"{statement} {parameters}")
 
     event.listen(as_on_citus.service.db.engine, "before_cursor_execute", note)
     ok(app.post("/v1/games", {"app_users": ["1", "2"]}))
@@ -152,7 +153,8 @@ def test_no_way_to_a_seat_takes_turns_across_the_cluster(as_on_citus):
         for _ in ("made", "repeated"):
             found = ok(player.post("/v1/matchmaking", {}, headers={"Idempotency-Key": "search"}))
     assert found["status"] == "playing"
-    assert set().union(*map(taking_turns, sent)) == {"confirmations"}
+    in_any_order = {after for before, after in pairwise(sent) if "all_modifications_commutative" in before}
+    assert set().union(*map(taking_turns, set(sent) - in_any_order)) == set()
 
     ok(ada.patch("/v1/me", {"name": "Adah"}))
     assert "players" in set().union(*map(taking_turns, sent))

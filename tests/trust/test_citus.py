@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from itertools import count
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import psycopg
@@ -15,7 +17,7 @@ from briscola.config import Settings
 from briscola.db import citus, locks
 from briscola.db.engine import transaction
 from briscola.db.migrate import connect_or_explain, migrate
-from briscola.db.queries import deliveries, matchmaking_checks, players
+from briscola.db.queries import confirmations, deliveries, matchmaking_checks, players
 from briscola.db.tables import metadata
 from briscola.errors import DatabaseUnavailable
 from briscola.models import Options
@@ -192,6 +194,15 @@ def test_an_opening_holds_up_no_other_player(pair, ada, bo):
             assert cy.join(bo.create())["status"] == "playing"
             cy.leave(ok(cy.post("/v1/matchmaking", {"seats": 4})))
             ok(cy.patch("/v1/me", {"name": "Cyril"}))
+
+
+def test_a_confirmation_holds_up_no_search(pair, bo, monkeypatch):
+    slots = count()
+    monkeypatch.setattr(confirmations, "random", SimpleNamespace(randrange=lambda _: next(slots)))
+    with pair[0].service.db.connect() as connection, transaction(connection):
+        confirmations.confirm(connection)
+        bo.leave(ok(bo.post("/v1/matchmaking", {"seats": 4})))
+    assert sql(pair[0].database_url, "SELECT count(*) FROM confirmations WHERE slot < 2") == [(2,)]
 
 
 def test_an_erasure_on_another_worker_waits_for_an_opening_and_then_leaves_it(pair, ada):

@@ -5,6 +5,7 @@ from flask import Flask, Response, request
 from briscola.api.errors import problem_response
 from briscola.api.extension import service
 from briscola.db import durability
+from briscola.db.queries import confirmations
 from briscola.errors import DatabaseUnavailable
 
 _WRITES = frozenset({"POST", "PUT", "PATCH", "DELETE"})
@@ -21,7 +22,7 @@ def confirm() -> None:
     """The write is over. Anything that the request reads from now on is an ordinary read."""
     if durability.needs_confirming():
         with service().db.connect() as connection:
-            durability.confirm(connection)
+            confirmations.confirm(connection)
     durability.stop_tracking()
 
 

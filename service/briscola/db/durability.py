@@ -2,25 +2,19 @@
 
 A commit that is waiting for its standby becomes visible after a cancel or a restart. A repeat of that write finds
 nothing left to do, and so commits nothing. But a standby receives commits in order, so any later commit that has
-waited for it vouches for all that was visible before. Most writes end with one; `confirm` adds one to the rest.
+waited for it vouches for all that was visible before. Most writes end with one; `queries/confirmations.py`
+adds one to the rest.
 """
 
-import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 import psycopg
-from sqlalchemy import Connection, Engine, event
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Engine, event
 
-from briscola.db.tables.durability import confirmations
 from briscola.errors import DatabaseUnavailable
-
-_SLOTS = 1000  # so that confirmations seldom wait for each other's row
-_ROW = insert(confirmations)
-_CONFIRM = _ROW.on_conflict_do_update(index_elements=["slot"], set_={"slot": _ROW.excluded.slot})
 
 
 @dataclass
@@ -53,13 +47,6 @@ def needs_confirming() -> bool:
     if progress.wait_cancelled:
         raise DatabaseUnavailable("A commit's wait for its standby was cancelled.")
     return not progress.confirmed
-
-
-def confirm(connection: Connection) -> None:
-    """A commit waits only if it has changed a row. On Citus, this one is on every node."""
-    connection.execute(_CONFIRM, {"slot": random.randrange(_SLOTS)})
-    if needs_confirming():
-        raise DatabaseUnavailable("The database did not confirm a commit.")
 
 
 @contextmanager

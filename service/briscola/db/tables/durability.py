@@ -1,4 +1,4 @@
-"""Rows that mean nothing: `db/durability.py` writes one in order to have a commit to wait for."""
+"""Rows that mean nothing: `db/queries/confirmations.py` writes one in order to have a commit to wait for."""
 
 from sqlalchemy import Column, Integer, Table
 
