@@ -14,14 +14,15 @@ from support.crashes.clients import Persistent
 from support.crashes.history import Json, Pause
 from support.crashes.playing import Host
 from support.servers import sql
+from support.staging import earlier
 
 KINDS = ("holiday", "quiet hours", "holiday ended early")
 
 _TURN_SECONDS, _CUT_TO_SECONDS = 3600, 3
 _AWAY = timedelta(seconds=5)  # longer than the turn that is cut
 _TIME_TO_FIRE = timedelta(seconds=_CUT_TO_SECONDS + 2)
-_CUT = """
-    UPDATE games SET deadline = deadline - make_interval(secs => %s), wake_at = now(), reminded = true,
+_CUT = f"""
+    UPDATE games SET {earlier(f"{_TURN_SECONDS - _CUT_TO_SECONDS} s", "deadline")}, wake_at = now(), reminded = true,
         row_version = row_version + 1
     WHERE id = %s AND version = %s"""
 
@@ -85,7 +86,7 @@ class PauseHost(Host):
         """If the database is away, the turn keeps its length, which breaks no promise either."""
         self.history.cut_turns[game["id"], game["version"]] = _CUT_TO_SECONDS
         with suppress(psycopg.OperationalError):
-            sql(self.database_url, _CUT, _TURN_SECONDS - _CUT_TO_SECONDS, game["id"], game["version"])
+            sql(self.database_url, _CUT, game["id"], game["version"])
 
 
 def _now() -> datetime:
