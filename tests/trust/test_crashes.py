@@ -156,17 +156,17 @@ def undo_tampering(cluster):
     tables += ("searches", "tournaments", "entries", "pairings")
     for name in ("games", "players", *tables):
         sql(url, f"CREATE TABLE kept_{name} AS TABLE {name}")
+        if len(cluster.databases) > 1:  # Citus joins its own tables only
+            sql(url, "SELECT create_reference_table(%s)", f"kept_{name}")
     yield
     # Deleting a game or a player would take their other rows too.
     sql(url, "UPDATE players SET pauses = kept.pauses FROM kept_players kept WHERE kept.id = players.id")
-    sql(url, "DROP TABLE kept_players")
     columns = "state = kept.state, version = kept.version, status = kept.status"
-    sql(
-        url,
-        f"UPDATE games SET {columns} FROM kept_games kept WHERE kept.id = games.id; DROP TABLE kept_games",
-    )
+    sql(url, f"UPDATE games SET {columns} FROM kept_games kept WHERE kept.id = games.id")
     for name in tables:
-        sql(url, f"DELETE FROM {name}; INSERT INTO {name} TABLE kept_{name}; DROP TABLE kept_{name}")
+        sql(url, f"DELETE FROM {name}; INSERT INTO {name} TABLE kept_{name}")
+    for name in ("games", "players", *tables):
+        sql(url, f"DROP TABLE kept_{name}")
 
 
 @pytest.mark.parametrize("tampering", TAMPERINGS)
