@@ -57,6 +57,8 @@ def read_webhook(service: Service, credential: Credential) -> Json:
         # Counted first, so that with none pending the list shows how each delivery ended.
         pending = deliveries.count_pending(connection, owner_id, webhook.ignores_until)
         recent = deliveries.recent(connection, owner_id, webhook.ignores_until, _RECENT)
+        # Again, since the worker disables a webhook before it records the delivery that made it do so.
+        webhook = webhooks.get(connection, owner_id) or webhook
     attempted = [
         (delivery.attempted_at, delivery.error or "") for delivery in recent if delivery.attempted_at
     ]
