@@ -17,7 +17,7 @@ from gevent import monkey
 
 MAX_QUEUED_LINES = 10_000
 
-noted: ContextVar[dict[str, str | None]] = ContextVar("noted")  # each request starts it afresh
+noted: ContextVar[dict[str, Any]] = ContextVar("noted")  # each request starts it afresh
 
 _FLUSH_SECONDS = 1.0
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
@@ -80,9 +80,13 @@ def write_line(level: str, message: str, fields: dict[str, Any]) -> None:
     _log.write(_encode(level, message, fields))
 
 
-def note(**fields: str | None) -> None:
+def note(**fields: str | bool | None) -> None:
     """Add ids or codes to the line of the request that is being served. Never a user's text."""
-    noted.set(noted.get({}) | fields)
+    noted.get({}).update(fields)
+
+
+def request_id() -> str | None:
+    return noted.get({}).get("request_id")
 
 
 def lines_dropped() -> int:

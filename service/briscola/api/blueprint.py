@@ -8,7 +8,7 @@ import flask_smorest
 from marshmallow import Schema
 
 from briscola.api.auth import with_credential
-from briscola.api.parsing import declare, parser
+from briscola.api.parsing import declared_by, parser
 from briscola.api.schemas import examples
 from briscola.api.schemas.headers import described
 
@@ -55,7 +55,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         parse = super().arguments(instance, location=location, **options)
 
         def decorator(view: View) -> View:
-            declare(view, location, instance)
+            parser.declare(view, location, instance)
             return parse(view)  # type: ignore[no-any-return]
 
         return decorator
@@ -67,9 +67,11 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         )
 
         def decorator(view: View) -> View:
+            declared = declared_by(view)
+
             @wraps(view)
             def wrapper(*args: Any, **kwargs: Any) -> Any:
-                parser.refuse_unread_input()
+                parser.refuse_unread_input(declared)
                 return view(*args, **kwargs)
 
             return respond(wrapper)  # type: ignore[no-any-return]

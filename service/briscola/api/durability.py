@@ -25,10 +25,6 @@ def begin(method: str) -> None:
         durability.start_tracking()
 
 
-def end() -> None:
-    durability.stop_tracking()
-
-
 def confirm_if_done(response: Response) -> Response:
     try:
         if response.status_code < 400 or (
@@ -37,4 +33,6 @@ def confirm_if_done(response: Response) -> Response:
             confirm()
     except DatabaseUnavailable as error:
         return problem_response(error)
+    finally:
+        durability.stop_tracking()
     return response

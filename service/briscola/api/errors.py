@@ -3,7 +3,7 @@
 import logging
 import math
 
-from flask import Flask, Response, g, jsonify
+from flask import Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from briscola import telemetry
@@ -41,8 +41,9 @@ def problem_response(error: Exception) -> Response:
 def _refusal(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
+    request_id = telemetry.request_id()
     if isinstance(error, DatabaseUnavailable):
-        log.warning("the database is unavailable", extra={"request_id": g.request_id, "cause": str(error)})
+        log.warning("the database is unavailable", extra={"request_id": request_id, "cause": str(error)})
         return unavailable("The database cannot be reached")
     if isinstance(error, NotFound):
         return Refusal("not_found", "There is no such route: /docs lists them all. None ends in a slash.")
@@ -52,6 +53,6 @@ def _refusal(error: Exception) -> Refusal:
         return Refusal("method_not_allowed", f"This path takes {' or '.join(allowed)}.{way}")
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
         return Refusal("malformed_request", f"The request cannot be served: {error.name}.")
-    log.error("the request failed", exc_info=error, extra={"request_id": g.request_id})
-    detail = f"The service failed. Try again; if it fails again, give the operator the id {g.request_id}."
-    return Refusal("internal_error", detail, request_id=g.request_id)
+    log.error("the request failed", exc_info=error, extra={"request_id": request_id})
+    detail = f"The service failed. Try again; if it fails again, give the operator the id {request_id}."
+    return Refusal("internal_error", detail, request_id=request_id)

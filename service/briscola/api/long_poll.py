@@ -6,11 +6,13 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TypeVar
 
-from flask import g, request
+from flask import request
 
+from briscola import telemetry
 from briscola.api import client, durability, extension
 from briscola.api.auth import optional_credential
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.subscription import Subscription
 from briscola.db.wakeups import Wakeup
 from briscola.errors import DatabaseUnavailable, Refusal
@@ -30,7 +32,7 @@ class LongPoll(ExitStack):
         self._topic, self._until = topic, time.monotonic() + (seconds or 0)
         self._subscription: Subscription | None = None
         if seconds:
-            g.waits = True
+            telemetry.note(wait=True)
             self._subscribe(topic)
 
     def until_turn(self, first: Reading[Json], moved: bool = False) -> Json:
@@ -123,7 +125,7 @@ class LongPoll(ExitStack):
                     changed = any(map(latest.is_outdated_by, tuple(subscription.heard.values())))
                     if not changed and (waking == "stopped" or (waking == "timeout" and nap == left)):
                         break  # a read would give the same, and thousands may be leaving at once
-                    g.ticket.enter()
+                    ticket().enter()
                 latest = read()
         return latest.body
 
@@ -143,10 +145,10 @@ def credential_for_later() -> Credential | None:
 
 def give_up_place() -> None:
     """For a request that is about to wait. It comes back as its account, though it may have queued by address."""
-    ticket, caller = g.ticket, identity.identified.get()
-    if (account := caller.owner_id) and account != ticket.caller:
+    own, caller = ticket(), identity.identified.get()
+    if (account := caller.owner_id) and account != own.caller:
         extension.of().callers.learn(request.environ, account, 200)
-    ticket.leave_to_wait(account or ticket.caller)
+    own.leave_to_wait(account or own.caller)
 
 
 def holder_of(caller: Caller) -> str:

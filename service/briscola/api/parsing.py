@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NoReturn, TypeAlias
 
-from flask import Request, current_app, request
+from flask import Request, request
 from marshmallow import EXCLUDE, Schema, ValidationError
 from marshmallow.exceptions import SCHEMA
 from marshmallow.fields import Field, Nested
@@ -16,24 +16,32 @@ from briscola.errors import Coded, invalid
 MAX_ERRORS = 20
 
 _NOTHING = Schema()
-_DECLARED = "declared_fields"
 
 Fields: TypeAlias = dict[str, Field[Any]]
 
 
 class Parser(FlaskParser):
+    def __init__(self) -> None:
+        super().__init__(unknown=EXCLUDE)  # `_check_names` has seen to those, with a better message
+        self._allowed_beside: dict[Schema, Fields] = {}
+
+    def declare(self, view: Callable[..., Any], location: str, schema: Schema) -> None:
+        """Of a view's several schemas for one location, none refuses another's names."""
+        allowed = self._allowed_beside[schema] = declared_by(view).setdefault(location, {})
+        allowed |= _fields_of(schema)
+
     def load_json(self, req: Request, schema: Schema) -> dict[str, Any]:
         data = req.get_json()
         if not isinstance(data, dict):
             detail = Coded("wrong_type", "The body must be a JSON object, in curly brackets.")
             raise invalid({"pointer": "#", "detail": detail})
-        return _check_names(schema, _declared().get("json", {}), data, getattr(data, "names", []))
+        return self._check_names(schema, data, getattr(data, "names", []))
 
     def load_querystring(self, req: Request, schema: Schema) -> dict[str, Any]:
         if not req.query_string:
             return {}
         repeated = [name for name, values in req.args.lists() if len(values) > 1]
-        return _check_names(schema, _declared().get("query", {}), req.args.to_dict(), repeated)
+        return self._check_names(schema, req.args.to_dict(), repeated)
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:
         assert isinstance(error.messages, dict)
@@ -42,35 +50,28 @@ class Parser(FlaskParser):
         faults = islice(_flatten(messages, []), MAX_ERRORS)
         raise invalid(*({place: _name(place, path), "detail": detail} for path, detail in faults))
 
-    def refuse_unread_input(self) -> None:
+    def refuse_unread_input(self, declared: Collection[str]) -> None:
         """An operation of the API that declares no body, or no query, takes none."""
-        declared = _declared()
-        for location, sent in (("query", request.query_string), ("json", request.get_data())):
-            if sent and location not in declared and _is_ours(request.path):
-                self.parse(_NOTHING, location=location)
+        if "query" not in declared and request.query_string and _is_ours(request.path):
+            self.parse(_NOTHING, location="query")
+        if "json" not in declared and request.get_data() and _is_ours(request.path):
+            self.parse(_NOTHING, location="json")
+
+    def _check_names(self, schema: Schema, data: dict[str, Any], repeated: list[str]) -> dict[str, Any]:
+        if faults := _faulty_names(self._allowed_beside.get(schema, {}), data, repeated):
+            known = _fields_of(schema)
+            others = schema.validate({name: value for name, value in data.items() if name in known})
+            raise ValidationError(faults | {name: it for name, it in others.items() if name not in faults})
+        return data
 
 
-parser = Parser(unknown=EXCLUDE)  # `_check_names` has seen to those, with a better message
+parser = Parser()
 
 
-def declare(view: Callable[..., Any], location: str, schema: Schema) -> None:
-    """Note a schema's names on its view, so that of several for one location none refuses another's."""
-    declared = vars(view).setdefault(_DECLARED, {})
-    declared[location] = declared.get(location, {}) | _fields_of(schema)
-
-
-def _declared() -> Mapping[str, Fields]:
-    return getattr(current_app.view_functions[request.endpoint or ""], _DECLARED, {})
-
-
-def _check_names(
-    schema: Schema, declared: Fields, data: dict[str, Any], repeated: list[str]
-) -> dict[str, Any]:
-    if faults := _faulty_names(declared, data, repeated):
-        known = _fields_of(schema)
-        others = schema.validate({name: value for name, value in data.items() if name in known})
-        raise ValidationError(faults | {name: fault for name, fault in others.items() if name not in faults})
-    return data
+def declared_by(view: Callable[..., Any]) -> dict[str, Fields]:
+    """By location. A view and the decorators that wrap it share one."""
+    declared: dict[str, Fields] = vars(view).setdefault("declared_fields", {})
+    return declared
 
 
 def _faulty_names(known: Fields, data: dict[str, Any], repeated: list[str]) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
-from flask import Response, current_app, g, request
+from flask import Response, current_app, request
 
 from briscola.api import extension
+from briscola.api.load_shedding import ticket
 from briscola.api.long_poll import credential_for_later, give_up_place, holder_of
 from briscola.errors import DatabaseUnavailable, Refusal
 from briscola.models import Caller
@@ -24,7 +25,7 @@ class Batch(NamedTuple):
 
 def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Batch]]) -> Response:
     """`read_next` goes on from its last batch. It runs outside the request's context."""
-    briscola, ticket, dumps = extension.of(), g.ticket, current_app.json.dumps
+    briscola, place, dumps = extension.of(), ticket(), current_app.json.dumps
     heartbeat, socket = briscola.service.settings.heartbeat_seconds, request.environ.get("gunicorn.socket")
     holder, credential = holder_of(caller), credential_for_later()
 
@@ -37,7 +38,7 @@ def event_stream(caller: Caller, topic: str, read_next: Callable[[], Reading[Bat
             subscription = stack.enter_context(briscola.subscriptions.subscribe(topic, credential))
             yield ": open\n\n"
             while not subscription.stopped:
-                with ticket.inside():
+                with place.inside():
                     latest = read_next()
                 if events := latest.body.events:
                     yield "".join(f"id: {name}\ndata: {dumps(data)}\n\n" for name, data in events)

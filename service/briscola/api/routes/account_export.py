@@ -1,10 +1,11 @@
 from collections.abc import Iterator, Sequence
 
-from flask import Response, current_app, g
+from flask import Response, current_app
 
 from briscola.api.auth import credential
 from briscola.api.blueprint import Blueprint
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.long_poll import credential_for_later
 from briscola.api.schemas.account_export import example_of, schema_of
 from briscola.api.schemas.accounts import Account
@@ -34,7 +35,7 @@ def export_account() -> Response:
     It also works for a banned player.
     """
     account = _ACCOUNT.dump(exporting.start(service(), credential()))
-    briscola, later, ticket, dumps = service(), credential_for_later(), g.ticket, current_app.json.dumps
+    briscola, later, place, dumps = service(), credential_for_later(), ticket(), current_app.json.dumps
     assert later
 
     def parts() -> Iterator[str]:
@@ -43,7 +44,7 @@ def export_account() -> Response:
             yield f',\n"{section.name}":['
             pages, separator = exporting.pages(briscola, later, section), ""
             while True:
-                with ticket.inside():
+                with place.inside():
                     rows = next(pages, None)
                 if not rows:
                     break

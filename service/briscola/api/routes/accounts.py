@@ -1,11 +1,12 @@
 from datetime import datetime
 
-from flask import g, request
+from flask import request
 
 from briscola.api import client
 from briscola.api.auth import credential, offered_credential
 from briscola.api.blueprint import Blueprint, path_id
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.schemas import cursors, examples
 from briscola.api.schemas.accounts import (
     Account,
@@ -69,9 +70,9 @@ def sign_in(body: Json) -> Json:
     other bearer token is ignored, except that an unclaimed account opens for one of its own.
     """
     attempt = oidc.begin(service(), body["id_token"])
-    g.ticket.leave()  # a slow provider must not keep a place from a move
+    ticket().leave()  # a slow provider must not keep a place from a move
     login = oidc.verify(attempt)
-    g.ticket.enter()
+    ticket().enter()
     device = oidc.Device(client.address(), body.get("name"), body.get("label"), offered_credential())
     return oidc.finish(service(), attempt, login, device)
 

@@ -1,8 +1,7 @@
-from flask import g
-
 from briscola.api import client
 from briscola.api.blueprint import Blueprint, path_id
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.schemas.coach import (
     LanguageHeader,
     Puzzle,
@@ -63,5 +62,5 @@ def answer_puzzle(body: Json, query: Json, headers: Json, id: str) -> Json:
 
 def _resolved(puzzle_id: str) -> str:
     puzzle_id = puzzles.resolve(service(), puzzle_id)
-    g.ticket.leave()  # the rest may wait for a bot's process, and needs no database
+    ticket().leave()  # the rest may wait for a bot's process, and needs no database
     return puzzle_id

@@ -4,6 +4,7 @@ from functools import partial
 from flask import Response, after_this_request, jsonify
 from werkzeug.http import generate_etag, parse_etags
 
+from briscola import telemetry
 from briscola.api import client
 from briscola.api.auth import credential, optional_credential
 from briscola.api.blueprint import GAME_ID, Blueprint, path_id
@@ -44,6 +45,7 @@ def create_game(body: Json, headers: Json) -> tuple[Json, dict[str, str]]:
     makes no second game.
     """
     game = opening.create_game(service(), credential(), request_of(body), headers.get("key"))
+    telemetry.note(game_id=game["id"])
     return game, {"Location": f"/v1/games/{game['id']}"}
 
 
@@ -101,9 +103,11 @@ def join_game(body: Json) -> Json:
 
     Takes the lowest free seat. Someone who is seated already just gets the game, so a retry is safe.
     """
-    return joining.join_game(
+    game = joining.join_game(
         service(), credential(), body["invite"], body.get("entropy", ""), client.address()
     )
+    telemetry.note(game_id=game["id"])
+    return game
 
 
 @blp.get("/v1/games/<id>", parameters=GAME_ID)

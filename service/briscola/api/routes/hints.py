@@ -1,8 +1,7 @@
-from flask import g
-
 from briscola.api.auth import credential
 from briscola.api.blueprint import GAME_ID
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.routes.moves import OUT_OF_TURN, blp
 from briscola.api.schemas.coach import Hint, HintQuery, LanguageHeader, wording_of
 from briscola.models import Json
@@ -24,5 +23,5 @@ def get_hint(query: Json, headers: Json, id: str) -> Json:
     """
     view = hints.view_for_hint(service(), credential(), id, query.get("instead"))
     player_id = identity.player_id_of(identity.caller_of(service(), credential()))
-    g.ticket.leave()
+    ticket().leave()
     return hints.hint(service(), view, query.get("instead"), player_id, wording_of(query, headers))

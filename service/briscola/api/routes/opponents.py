@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from briscola import telemetry
 from briscola.api.auth import credential, optional_credential
 from briscola.api.blueprint import GAME_ID, PLAYER_ID, Blueprint
 from briscola.api.extension import service
@@ -55,7 +56,9 @@ def find_match(body: Json, headers: Json) -> Json:
     starts another search.
     """
     request = request_of(body | {"visibility": "public"})
-    return searching.find_match(service(), credential(), request, headers.get("key"))
+    game = searching.find_match(service(), credential(), request, headers.get("key"))
+    telemetry.note(game_id=game["id"])
+    return game
 
 
 @blp.post("/v1/games/<id>/rematch", parameters=GAME_ID)

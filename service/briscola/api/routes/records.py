@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 import orjson
-from flask import Response, current_app, g
+from flask import Response, current_app
 
 from briscola.api.auth import credential, optional_credential
 from briscola.api.blueprint import GAME_ID
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.api.long_poll import credential_for_later
 from briscola.api.routes.games import blp
 from briscola.api.schemas import examples
@@ -47,13 +48,13 @@ def export_records(query: Json) -> Response:
     connection is cut, so an export that ends cleanly is whole. Resume with `since`, which misses none.
     """
     start = records.start_export(service(), credential(), query.get("since"))
-    briscola, later, ticket, dumps = service(), credential_for_later(), g.ticket, current_app.json.dumps
+    briscola, later, place, dumps = service(), credential_for_later(), ticket(), current_app.json.dumps
     assert later
 
     def lines() -> Iterator[str]:
         left: records.Export | None = start
         while left:
-            with ticket.inside():
+            with place.inside():
                 found, left = records.read_records(briscola, later, left)
             yield "".join(dumps(_RECORD.dump(record)) + "\n" for record in found)
 

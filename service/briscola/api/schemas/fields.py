@@ -14,7 +14,7 @@ from briscola.api.schemas.problem_kinds import KINDS
 from briscola.bots import BOTS
 from briscola.engine.events import LeaveReason
 from briscola.engine.rules import FORMATS
-from briscola.errors import FAULT_CODES, Coded
+from briscola.errors import FAULT_CODES, Coded, invalid
 from briscola.models import CancelReason, Hold, OnTimeout, Status, Visibility
 
 T = TypeVar("T")
@@ -199,15 +199,12 @@ class Integer(fields.Integer):
         return number
 
 
-class MoveNumber(fields.Integer):
+def move_number(in_path: str) -> int:
     """It has no range, since a number that is not the next move's is a `move_conflict`."""
-
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
-        if (number := _whole_number(value)) is None:
-            raise ValidationError(
-                Coded("wrong_type", "Put the game's next_move here: a whole number, from 1.")
-            )
-        return number
+    if (number := _whole_number(in_path)) is None:
+        detail = Coded("wrong_type", "Put the game's next_move here: a whole number, from 1.")
+        raise invalid({"parameter": "n", "detail": detail})
+    return number
 
 
 class Seconds(fields.Float):

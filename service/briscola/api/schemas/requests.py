@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from marshmallow import Schema, ValidationError, fields, validates_schema
+from marshmallow import ValidationError, fields, validates_schema
 
 from briscola import times
 from briscola.api.schemas.fields import (
     Card,
     Enum,
     Integer,
-    MoveNumber,
     Request,
     Seconds,
     Text,
@@ -76,10 +75,6 @@ def club_choice_of(given: Mapping[str, Any]) -> ClubChoice | None:
 class CardChoice(Request):
     EXAMPLE: ClassVar = {"card": "KH"}
     card = Card(**about("A card from your hand, such as AH."))
-
-
-class MovePath(Schema):
-    n = MoveNumber(**about("The move's number: the game's `next_move`.", minimum=1, example=1))
 
 
 def _wait(until: str) -> Seconds:

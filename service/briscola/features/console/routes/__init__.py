@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, abort, g, request
 
-from briscola.api import hooks
 from briscola.api.extension import service
+from briscola.api.load_shedding import ticket
 from briscola.errors import DatabaseUnavailable, Refusal, SetupError
 from briscola.features.console import service as moderators
 from briscola.features.console.forms import Forged
@@ -18,7 +18,7 @@ for part in (entrance, pages, actions):
 
 @blueprint.before_request
 def _let_in() -> Response | None:
-    hooks.take_a_place()
+    ticket().enter()
     g.session = request.cookies.get(entrance.COOKIE, "")
     is_open, g.moderator = moderators.visit(service(), "session", g.session)
     if not is_open:

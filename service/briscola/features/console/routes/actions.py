@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, g, request
 
+from briscola.api.load_shedding import ticket
 from briscola.features.console import forms
 from briscola.features.console.rendering import page_of, path
 from briscola.features.console.routes.entrance import see_other
@@ -70,7 +71,7 @@ def erase(player_id: str) -> Response:
 @blueprint.post("/players/<player_id>/void")
 def void_all(player_id: str) -> Response:
     forms.read(forms.Confirmed)
-    g.ticket.leave()  # rating every game again must not keep a place from a move
+    ticket().leave()  # rating every game again must not keep a place from a move
     cheating.void_games_of(g.service, player_id, None)
     return _back(player_id, "void")
 
@@ -78,7 +79,7 @@ def void_all(player_id: str) -> Response:
 @blueprint.post("/games/<game_id>/void")
 def void(game_id: str) -> Response:
     forms.read(forms.Confirmed)
-    g.ticket.leave()
+    ticket().leave()
     cheating.void(g.service, [game_id])
     return _back(game_id, "void")
 

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, g, request
 
+from briscola.api.load_shedding import ticket
 from briscola.features.console.rendering import page_of, render
 from briscola.features.console.routes.entrance import see_other
 from briscola.features.moderation.service import cheating, games, groups, moderation, queue, searches, usage
@@ -71,7 +72,7 @@ def games_of_player(player_id: str) -> Response:
 
 @blueprint.get("/players/<player_id>/audit")
 def audit(player_id: str) -> Response:
-    g.ticket.leave()  # thinking must not keep a place from a move
+    ticket().leave()  # thinking must not keep a place from a move
     return render(
         "audit", audit=cheating.audit_player(g.service, player_id, _GAMES_AUDITED), player_id=player_id
     )
