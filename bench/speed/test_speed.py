@@ -34,7 +34,7 @@ def test_a_tiny_run_prints_its_tables_and_saves_its_figures(tmp_path):
     assert "| this service |" in run.stdout
     figures = json.loads(saved.read_text())["moves"]
     assert set(figures) == {"this service", "an identical copy", "floor", "floor, autocommit"}
-    assert figures["this service"]["statements"] == 2
+    assert figures["this service"]["statements"] == 3
     assert all(contender["rounds"][0]["per_second"] > 0 for contender in figures.values())
 
 

@@ -82,7 +82,7 @@ def encode_game(game: Game) -> Json:
         "points": deal.points,
         "stock": pack_cards(deal.stock),
         "played": pack_cards(deal.played),
-        "hands": [pack_cards(hand) for hand in deal.hands],
+        "hands": list(map(pack_cards, deal.hands)),
         "trick": _encode_plays(deal.trick),
         "last_trick": last and {**_encode_plays(last.cards), "winner": last.winner, "points": last.points},
         "next_move": game.next_move,
@@ -154,7 +154,8 @@ def unpack_cards(letters: str) -> tuple[Card, ...]:
 
 
 def _encode_plays(plays: tuple[Play, ...]) -> Json:
-    return {"seats": [play.seat for play in plays], "cards": [play.card for play in plays]}
+    seats, cards = zip(*plays, strict=True) if plays else ((), ())
+    return {"seats": seats, "cards": cards}
 
 
 def _decode_plays(stored: Json) -> tuple[Play, ...]:

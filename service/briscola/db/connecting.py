@@ -97,8 +97,10 @@ def _set_up(driver: psycopg.Connection[Any], record: Any) -> None:
 def set_up_for_reuse(statement_seconds: float, driver: psycopg.Connection[Any], record: Any) -> None:
     if not record.info["behind_pooler"]:  # where the next statement may run on another connection
         # A busy or waiting backend does not notice that we have timed out and gone, and such would pile up.
+        # Plans are kept, and one made while a table was small would go on reading all of it, unless indexes look cheap.
         driver.execute(
-            "SELECT set_config('lock_timeout', %s, false), set_config('statement_timeout', %s, false)",
+            "SELECT set_config('lock_timeout', %s, false), set_config('statement_timeout', %s, false),"
+            " set_config('random_page_cost', '1.1', false)",
             [LOCK_TIMEOUT, str(round(min(statement_seconds * 1000, 2**31 - 1)))],
         )
         driver.prepare_threshold = 1

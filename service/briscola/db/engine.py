@@ -178,7 +178,7 @@ class Database:
         return cast(QueuePool, self.engine.pool).checkedout()
 
     def close(self) -> None:
-        self.wakeups.flush()
+        self.wakeups.close()
         self.engine.dispose()
         self._coordinator.engine.dispose()
 

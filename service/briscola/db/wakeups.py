@@ -21,7 +21,7 @@ _SEND = select(func.pg_notify(_BATCH[0].as_string(), _BATCH[1].as_string()))
 class Wakeup(NamedTuple):
     """Enough for a waiter to know whether a change concerns it."""
 
-    topic: str  # made by `topic_of`
+    topic: str  # a subject, a colon and a name, such as `game:` and a game's id
     type: str = "changed"
     payload: Mapping[str, Any] = MappingProxyType({})
 
@@ -32,11 +32,6 @@ class Wakeup(NamedTuple):
     def decode(cls, message: str) -> Self:
         topic, kind, payload = message.split(" ", 2)
         return cls(topic, kind, orjson.loads(payload))
-
-
-def topic_of(subject: str, name: str) -> str:
-    """Such as `game` and a game's id."""
-    return f"{subject}:{name}"
 
 
 def topic_in(message: str) -> str:
@@ -75,12 +70,12 @@ def send(connection: Connection, batches: list[tuple[str, str]]) -> None:
 
 
 def game_topic(game_id: str) -> str:
-    return topic_of("game", game_id)
+    return f"game:{game_id}"
 
 
 def player_topic(player_id: str) -> str:
-    return topic_of("player", player_id)
+    return f"player:{player_id}"
 
 
 def app_topic(app_id: str) -> str:
-    return topic_of("app", app_id)
+    return f"app:{app_id}"

@@ -38,7 +38,7 @@ def deal_out(number: int, dealer: int, seats: int, deck: Sequence[Card]) -> Deal
 def lay(deal: Deal, card: Card) -> Deal:
     """Play `card` for the seat in turn. If that completes the trick, it is scored and `trick` is empty."""
     seat, seats = deal.turn, len(deal.hands)
-    hands = with_item(deal.hands, seat, tuple(held for held in deal.hands[seat] if held != card))
+    hands = with_item(deal.hands, seat, tuple([held for held in deal.hands[seat] if held != card]))
     plays = (*deal.trick, Play(seat, card))
     played = (*deal.played, card)
     if len(plays) < seats and any(hands):

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Connection, select, tuple_, update
+from sqlalchemy import Column, Connection, bindparam, select, tuple_, update
 
 from briscola.db import locks
 from briscola.db.expressions import is_among
@@ -18,18 +18,24 @@ from briscola.db.queries.lists import listing_owner_ids
 from briscola.db.tables.games import games, listings, seats
 from briscola.models import Position, Table
 
+_ADD = {
+    table: update(table)
+    .where(table.c.game_id == bindparam("finished_id"), table.c.exportable_at.is_(None))
+    .values(exportable_at=bindparam("now"))
+    for table in (seats, listings)
+}
+
 
 def add(connection: Connection, tables: Sequence[Table]) -> None:
     """Put these finished games at the end of their lists' exports, if they are not there. Run it in a transaction."""
     owners = {
-        seats.c.player_id: {it for table in tables for it in table.player_ids},
-        listings.c.owner_id: {it for table in tables for it in listing_owner_ids(table)},
+        seats: {it for table in tables for it in table.player_ids},
+        listings: {it for table in tables for it in listing_owner_ids(table)},
     }
     now = end_of(connection, set().union(*owners.values()))
-    for owner, owner_ids in owners.items():
-        rows = update(owner.table).where(owner.table.c.exportable_at.is_(None)).values(exportable_at=now)
+    for rows, owner_ids in owners.items():
         for table in tables if owner_ids else ():
-            connection.execute(rows.where(owner.table.c.game_id == table.id))
+            connection.execute(_ADD[rows], {"finished_id": table.id, "now": now})
 
 
 def end_of(connection: Connection, owner_ids: Collection[str]) -> datetime:

@@ -9,6 +9,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Text,
+    any_,
     bindparam,
     cast,
     delete,
@@ -52,16 +53,24 @@ _BY_KEY = [notices.c[name] == bindparam(f"its_{name}") for name in _KEY]
 _ADD = insert(notices).values(changed_at=CHANGED_NOW, due_at=CHANGED_NOW)
 _CHANGE = update(notices).where(*_BY_KEY).values(changed_at=CHANGED_NOW)
 _END = delete(notices).where(*_BY_KEY)
+_NOTICES = select(*notices.c[Notice._fields])
+_IS_THEIRS, _HAS_A_TYPE = (
+    column == any_(bindparam(name, type_=ARRAY(Text)))
+    for column, name in ((notices.c.player_id, "player_ids"), (notices.c.type, "types"))
+)
+# By whether any types are given. Without them, the index leads straight to the players' rows.
+_OF_TOPIC = {
+    has_types: _NOTICES.where(notices.c.topic == bindparam("topic"), wanted)
+    for has_types, wanted in ((False, _IS_THEIRS), (True, _IS_THEIRS | _HAS_A_TYPE))
+}
 
 
 def of_topic(
     connection: Connection, topic: str, types: Collection[str], player_ids: Collection[str]
 ) -> list[Notice]:
     """Those that have one of these types, and those that are for one of these players."""
-    wanted = is_among(notices.c.player_id, player_ids)
-    return _read(
-        connection, notices.c.topic == topic, wanted | is_among(notices.c.type, types) if types else wanted
-    )
+    parameters = {"topic": topic, "types": list(types), "player_ids": list(player_ids)}
+    return [Notice(*row) for row in connection.execute(_OF_TOPIC[bool(types)], parameters)]
 
 
 def of_player(
@@ -137,7 +146,7 @@ def remove_all(connection: Connection, player_id: str) -> None:
 
 
 def _read(connection: Connection, *conditions: ColumnElement[bool]) -> list[Notice]:
-    return [Notice(*row) for row in connection.execute(select(*notices.c[Notice._fields]).where(*conditions))]
+    return [Notice(*row) for row in connection.execute(_NOTICES.where(*conditions))]
 
 
 def _in_order(found: Iterable[Notice]) -> list[Notice]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 from sqlalchemy.dialects.postgresql import insert
 
+from briscola.db.expressions import as_text
 from briscola.db.tables.ratings import stats
 
 ANYONE = ""
@@ -20,9 +21,11 @@ class Totals(NamedTuple):
 
 
 _ROW = insert(stats)
-_ADD = _ROW.on_conflict_do_update(
-    index_elements=stats.primary_key.columns,
-    set_={name: stats.c[name] + _ROW.excluded[name] for name in Totals._fields},
+_ADD = as_text(
+    _ROW.on_conflict_do_update(
+        index_elements=stats.primary_key.columns,
+        set_={name: stats.c[name] + _ROW.excluded[name] for name in Totals._fields},
+    )
 )
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.expressions import is_among
 from briscola.db.queue import Queue
-from briscola.db.wakeups import Wakeup, publish, topic_of, wake_workers
+from briscola.db.wakeups import Wakeup, publish, wake_workers
 from briscola.features.reviews.tables import reviews
 from briscola.models import Json
 
@@ -35,7 +35,7 @@ class Stored(NamedTuple):
 
 def topic(game_id: str, seat: int) -> str:
     """What those who wait for this review subscribe to."""
-    return topic_of("review", f"{game_id}:{seat}")
+    return f"review:{game_id}:{seat}"
 
 
 def load(connection: Connection, game_id: str, seat: int) -> Stored | None:

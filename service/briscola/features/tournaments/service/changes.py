@@ -6,7 +6,7 @@ from typing import Any
 
 from briscola.db.engine import Connection, database_time
 from briscola.db.queries import activity
-from briscola.db.wakeups import Wakeup, player_topic, publish, topic_of, wake_workers
+from briscola.db.wakeups import Wakeup, player_topic, publish, wake_workers
 from briscola.features.tournaments import facts
 from briscola.features.tournaments.models import Pairing, Tournament, Withdrawal
 from briscola.features.tournaments.queries import entries, pairings, tournaments
@@ -26,7 +26,7 @@ _GAMES_NAMED_AT_A_TIME = 100
 
 
 def topic(tournament_id: str) -> str:
-    return topic_of("tournament", tournament_id)
+    return f"tournament:{tournament_id}"
 
 
 def save(connection: Connection, tournament: Tournament, **changes: Any) -> Tournament:
