@@ -21,6 +21,7 @@ TOO_BUSY = "The service is too busy"
 _PLACES_FOR_ONE = 2
 _WAITERS_IN_A_ROW = 3  # anyone can ask to wait, so other work keeps a share of the turns
 _SOON = 0.1  # of the timeout. A queue that has begun to stand still grows, so most is kept in reserve.
+_SHORT_QUEUE = 32  # callers. One pause of the process, or a small burst, is no reason to refuse anyone.
 _FLOOD = 16  # requests that one caller has queued
 _FLOODS_SHARE = 0.05  # of the time, for each of its places, while anyone else is about
 
@@ -63,7 +64,8 @@ class AdmissionControl:
         """It waits one round of turns for each of the caller's requests. Whoever is next has waited one round."""
         queue = self._queues[is_waiter]
         with self._lock:
-            if self._free or (first := self._next_in(queue)) is None or queue.count(caller) >= _FLOOD:
+            first = self._next_in(queue) if len(queue.callers) > _SHORT_QUEUE else None
+            if first is None or queue.count(caller) >= _FLOOD:
                 return True
             one_round = time.monotonic() - queue.callers[first][1]
             return (queue.count(caller) + 1) * one_round < self._timeout * _SOON

@@ -13,21 +13,25 @@ _REMEMBERED = 50_000
 class Callers:
     """A token that has worked goes by its account. Any other caller goes by address.
 
-    Many people can share an address. So when its last new token has worked, the next ones have one turn each.
+    Many people can share an address. So when its last two new tokens were different accounts', the next ones have
+    one turn each.
     """
 
     def __init__(self, proxies: Networks, has_a_turn: Callable[[str], bool]) -> None:
         self._proxies, self._has_a_turn = proxies, has_a_turn
         self._accounts: OrderedDict[int, str] = OrderedDict()  # by a hash of the credential
-        self._shared_addresses: OrderedDict[str, None] = OrderedDict()
+        self._newcomers: OrderedDict[str, tuple[str, ...]] = (
+            OrderedDict()
+        )  # by address, its last two accounts
 
     def of(self, environ: dict[str, Any]) -> str:
         if account := self._accounts.get(credential := _credential(environ)):
             return account
         address = address_in(environ, self._proxies)
-        if credential and address in self._shared_addresses and not self._has_a_turn(str(credential)):
-            return str(credential)
-        return address
+        is_shared = len(set(self._newcomers.get(address, ()))) > 1
+        return (
+            str(credential) if credential and is_shared and not self._has_a_turn(str(credential)) else address
+        )
 
     def learn(self, environ: dict[str, Any], account: str | None, status: int) -> None:
         """`account` is whom the request identified. Some routes check no token, and a 503 may come before the check."""
@@ -37,10 +41,10 @@ class Callers:
         if account:
             _remember(self._accounts, credential, account)
             if is_new:
-                _remember(self._shared_addresses, address, None)
+                _remember(self._newcomers, address, (*self._newcomers.get(address, ())[-1:], account))
         elif status == 401 or (is_new and status < 500):
             self._accounts.pop(credential, None)
-            self._shared_addresses.pop(address, None)
+            self._newcomers.pop(address, None)
 
 
 def _credential(environ: dict[str, Any]) -> int:

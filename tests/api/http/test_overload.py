@@ -66,7 +66,7 @@ def test_a_quiet_caller_goes_before_a_noisy_ones_backlog(busy):
 
 
 def test_a_request_is_refused_at_once_when_its_turn_would_be_late(busy):
-    busy.queue("first", QUIET, QUIET, *[NOISY] * 16)
+    busy.queue(*(f"other {number}" for number in range(31)), QUIET, QUIET, *[NOISY] * 16)
 
     def served(at):
         busy.now = at
@@ -74,6 +74,12 @@ def test_a_request_is_refused_at_once_when_its_turn_would_be_late(busy):
 
     assert [served(at) for at in (0.5, 1.5, 3.5)] == [["new", QUIET, NOISY], ["new", NOISY], [NOISY]]
     assert busy.control.can_serve_soon("new", True)
+
+
+def test_a_short_queue_refuses_nobody_however_long_it_has_stood(busy):
+    busy.queue(*(f"other {number}" for number in range(32)))
+    busy.now = 20
+    assert busy.control.can_serve_soon(QUIET, False)
 
 
 def test_a_floods_backlog_gets_nobody_else_refused(busy):
@@ -110,7 +116,7 @@ def test_one_caller_cannot_take_every_place():
     control.enter(QUIET, False)
 
 
-def test_new_tokens_go_by_address_unless_its_last_one_worked():
+def test_new_tokens_go_by_address_unless_its_last_two_were_two_accounts():
     def sent(token, address="192.0.2.1"):
         return {"HTTP_AUTHORIZATION": f"Bearer {token}", "REMOTE_ADDR": address}
 
@@ -121,6 +127,9 @@ def test_new_tokens_go_by_address_unless_its_last_one_worked():
     callers = Callers((), queued.__contains__)
     assert turns() == 1
     callers.learn(sent("good"), "p_1", 200)
+    callers.learn(sent("its-tablet"), "p_1", 200)
+    assert turns() == 1
+    callers.learn(sent("a-neighbour"), "p_2", 200)
     assert (turns(), turns("192.0.2.2")) == (400, 1)
     queued.add(callers.of(sent(0)))
     assert callers.of(sent(0)) == "192.0.2.1"
