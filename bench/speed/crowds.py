@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
-from bench.speed import clones, games
+from bench.speed import clones, games, histories
 from bench.speed.games import Game
 from bench.speed.wire import Wire, fetch_all, request
 from support.servers import Server, sql
@@ -29,6 +29,7 @@ def tables_for(server: Server, count: int) -> list[Game]:
 
 class Crowd:
     name: str
+    moves_to_join = 3  # one joins in the time that the service, at its peak, takes for so many moves
 
     def __init__(self, wire: Wire, port: int, tables: Sequence[Game]) -> None:
         self._wire, self._port = wire, port
@@ -37,6 +38,10 @@ class Crowd:
         self._rng = Random(0)
         self.woken: dict[str, float] = {}  # when, by game
         self.refused = 0
+
+    @staticmethod
+    def furnish(server: Server, players: int) -> None:
+        """Store whatever else these players follow."""
 
     def gather(self, count: int, per_second: float) -> None:
         start = time.monotonic()
@@ -85,9 +90,16 @@ class LongPolls(Crowd):
 
 
 class Streams(Crowd):
-    """Each follows their activity, and goes on doing so once woken."""
+    """Each follows their activity, which also holds a notice and a tournament, and goes on doing so once woken."""
 
     name = "activity streams"
+    moves_to_join = 6
+
+    @staticmethod
+    def furnish(server: Server, players: int) -> None:
+        histories.add_notices(server, players, each=1)
+        histories.add_waiting_tournaments(server, players)
+        sql(server.database_url, "VACUUM ANALYZE")
 
     def _join(self) -> None:
         self._follow(next(self._next)[1])
@@ -102,6 +114,8 @@ class Streams(Crowd):
             return False
         if piece.startswith(b"HTTP/1.1") and not piece.startswith(b"HTTP/1.1 200"):
             raise RuntimeError(f"a stream got {piece!r}")
+        if b'"reset":true' in piece and any(it in piece for it in (b'"notices":[]', b'"tournaments":[]')):
+            raise RuntimeError(f"a stream lacks its notice or its tournament: {piece!r}")
         if _THEIR_TURN in piece:
             self.woken.setdefault(game.id, time.time())
         return True

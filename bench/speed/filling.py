@@ -18,8 +18,10 @@ from support.tools import at_once
 TABLES = (
     *("games", "event_log", "seats", "closed_games", "players", "tokens", "idempotency_keys"),
     *("searches", "tournaments", "entries", "pairings"),
+    *("notices", "clubs", "club_members", "club_seasons", "club_standings"),
 )
 _MOVES_IN = 10
+_NOTICES_EACH = 3
 _KEYS = """
     INSERT INTO idempotency_keys (caller_id, key, fingerprint, game_id, created_at)
     SELECT player_ids[1], md5(id), sha256(id::bytea), id, now() + interval '10 days' FROM games"""
@@ -86,6 +88,8 @@ def _fill(server: Server, players: int) -> str:
     )
     histories.add_pauses(url, players)
     histories.add_tournaments(server, players)
+    histories.add_clubs(server, players)
+    histories.add_notices(server, players, _NOTICES_EACH)
     sql(url, "VACUUM ANALYZE")
     sql(url, "CHECKPOINT")
     note = json.dumps([players, vars(in_play) | {"url": ""}])

@@ -54,12 +54,13 @@ def _round(stage: Stage, kind: type[Crowd], program: Sequence[str]) -> Figures:
         }
         wakings = round(1.5 * seconds * _WAKINGS_A_SECOND * len(phases)) + 200
         tables = crowds.tables_for(server, count + wakings)
+        kind.furnish(server, 2 * len(tables))
         others = games.open_games(server.port, games.games_for(peak * 2.5 * seconds))
 
         found = {"peak, moves a second": peak, "server MB, before": meter.megabytes(server.processes())}
         with Wire() as wire:
             crowd = kind(wire, server.port, tables)
-            crowd.gather(count, peak / 3)
+            crowd.gather(count, peak / kind.moves_to_join)
             idle = meter.measure(
                 server.processes, stage.database_processes, lambda: wire.run_for(seconds) or 1
             )

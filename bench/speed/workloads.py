@@ -13,7 +13,7 @@ from bench.speed import games
 from bench.speed.clones import id_sql, token_of
 from bench.speed.filling import History
 from bench.speed.games import Game
-from bench.speed.histories import ENTRANTS, LONGEST_TURN
+from bench.speed.histories import ENTRANTS, LONGEST_TURN, MEMBERS
 from bench.speed.load import Script, run_flat_out
 from bench.speed.stage import Stage
 from bench.speed.wire import fetch_all, request
@@ -33,8 +33,8 @@ _SOME_IN_PLAY = """
     WHERE status = 'playing' AND id <> %s AND ascii(right(id, 1)) %% 2 = %s AND created_at < now() - interval '1 day'
         AND (turn_player_id IN (SELECT id FROM players WHERE pauses IS NOT NULL) OR NOT %s)
     ORDER BY random() LIMIT %s"""
-_SOME_ENTRIES = """
-    SELECT tournament_id, player_id FROM entries JOIN tokens USING (player_id) WHERE tokens.id = 't' || player_id
+_SOME_MEMBERS = """
+    SELECT {group_id}, player_id FROM {table} JOIN tokens USING (player_id) WHERE tokens.id = 't' || player_id
     ORDER BY random() LIMIT %s"""
 
 # A moment ahead, so that the clock has started before the worker does.
@@ -128,13 +128,23 @@ def searches(site: Site) -> Iterator[Work]:
         raise AssertionError("each second search must meet the one before it")
 
 
-@contextmanager
-def standings(site: Site) -> Iterator[Work]:
-    entries, replies = sql(site.server.database_url, _SOME_ENTRIES, site.stage.sized(400)), []
-    reads = [request("GET", f"/v1/tournaments/{cup}/standings", token_of(player)) for cup, player in entries]
-    yield _fetching(site, reads, replies)
-    if any(len(page["items"]) != ENTRANTS for page in replies):
-        raise AssertionError("the standings lack an entrant")
+def _standings(kind: str, table: str, size: int) -> Chore:
+    @contextmanager
+    def read(site: Site) -> Iterator[Work]:
+        some, replies = _SOME_MEMBERS.format(group_id=f"{kind}_id", table=table), []
+        reads = [
+            request("GET", f"/v1/{kind}s/{group_id}/standings", token_of(player_id))
+            for group_id, player_id in sql(site.server.database_url, some, site.stage.sized(400))
+        ]
+        yield _fetching(site, reads, replies)
+        if any(len(page["items"]) != size for page in replies):
+            raise AssertionError("the standings lack a player")
+
+    return read
+
+
+tournament_standings = _standings("tournament", "entries", ENTRANTS)
+club_standings = _standings("club", "club_members", MEMBERS)
 
 
 def _fetching(site: Site, requests: Sequence[bytes], replies: list[Any], at_once: int = 8) -> Work:
