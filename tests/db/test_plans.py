@@ -1,11 +1,13 @@
 """A call reads as little with 100,000 players and 10,000 open tables and searches as with ten."""
 
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from briscola.config import Settings
 from briscola.db.engine import driver_of
+from briscola.db.queries import uptime
 from briscola.engine import Rules
 from briscola.models import Options
 from briscola.ops.database import migrate
@@ -120,3 +122,40 @@ def test_growth_costs_no_more_than_the_deeper_indexes(measured, how):
         few_buffers, few_rows = measured["ten"][use]
         assert 0 < rows <= few_rows + 10 + planning, use
         assert 0 < buffers <= 2.5 * few_buffers + planning, use
+
+
+@pytest.fixture
+def young(postgres):
+    """A service with 200 players, the first of whom has a game. It is their connection, credential and game."""
+    need_one_server(postgres)
+    migrate(url := new_database(postgres))
+    with closing(create_service(Settings(database_url=url))) as service:
+        ada = identity.credential_of(players.sign_up(service, "Ada", "::1")["token"])
+        game = opening.create_game(service, ada, GameRequest(Options(bots=("casual",), dealer=1)))
+        sql(
+            url,
+            "INSERT INTO players (id, name, community) SELECT 'p_' || n, '', '' FROM generate_series(2, 200) n",
+        )
+        sql(url, "ANALYZE")
+        with service.db.connect(timeout=False) as connection:
+            yield connection, ada, game
+
+
+def test_a_move_in_a_small_database_does_not_read_every_player(young):
+    connection, ada, game = young
+    move = partial(moves.play_card, service_on(connection), ada, game["id"], 1, game["you"]["hand"][0])
+    _, rows = reads(connection, {"move": move})["move"]
+    assert 0 < rows < 100
+
+
+def test_the_sweep_passes_over_what_closed_before_a_waiters_mark(young):
+    connection, ada, _ = young
+    service = service_on(connection)
+    uptime.record_alive(connection)
+    connection.exec_driver_sql("""
+        INSERT INTO closed_games SELECT 'g_' || n, id, now() - n * interval '1 hour'
+        FROM players, generate_series(1, 500) n; ANALYZE closed_games""")
+    watch = activity.read_activity(service, identity.caller_of(service, ada), None).watch
+    assert not topics.stale(service, [watch])
+    _, rows = reads(connection, {"sweep": partial(topics.stale, service, [watch])})["sweep"]
+    assert 0 < rows < 100

@@ -7,9 +7,22 @@ only one save wins.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Row, and_, func, select, true, tuple_, update
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    and_,
+    func,
+    select,
+    true,
+    tuple_,
+    update,
+)
 
 from briscola.db import locks
 
@@ -31,12 +44,10 @@ class Queue:
     ) -> Sequence[Row[Any]]:
         """The first rows that are due. Each is its key, the end of its lease, and then `also_read`."""
         order = self.due_at if self.order is None else self.order
-        due = (self.due_at <= func.now(), *conditions)
-        if connection.scalar(select(order).where(*due).order_by(order).limit(1)) is None:
+        if connection.scalar(_first_due(self.due_at, order, *conditions)) is None:
             return []  # across shards, even a write that finds nothing is a commit on every node
-        return self._lease(
-            connection, lease, batch(connection, order, limit, *due), also_set or {}, also_read
-        )
+        due = batch(connection, order, limit, self.due_at <= func.now(), *conditions)
+        return self._lease(connection, lease, due, also_set or {}, also_read)
 
     def claim_these(
         self, connection: Connection, lease: timedelta, chosen: ColumnElement[bool], **also_set: Any
@@ -61,6 +72,12 @@ class Queue:
         leasing = update(table).where(rows).values({self.due_at.name: func.now() + lease, **also_set})
         with locks.batch_of(connection, table.name):
             return connection.execute(leasing.returning(*table.primary_key, self.due_at, *also_read)).all()
+
+
+@lru_cache(64)
+def _first_due(due_at: Column[datetime], order: Column[Any], *conditions: ColumnElement[bool]) -> Select[Any]:
+    """An idle worker asks this many times a second, and to build it costs more than to run it."""
+    return select(order).where(due_at <= func.now(), *conditions).order_by(order).limit(1)
 
 
 def batch(

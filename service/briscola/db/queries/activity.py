@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    ARRAY,
+    JSON,
     BigInteger,
     Column,
     ColumnElement,
@@ -13,7 +13,6 @@ from sqlalchemy import (
     Select,
     Subquery,
     Text,
-    any_,
     bindparam,
     cast,
     delete,
@@ -24,7 +23,7 @@ from sqlalchemy import (
     true,
     union_all,
 )
-from sqlalchemy.dialects.postgresql import JSONB, insert
+from sqlalchemy.dialects.postgresql import insert
 
 from briscola.db.expressions import as_text
 from briscola.db.queries import lists
@@ -102,16 +101,17 @@ class Reader:
     def __init__(self, sources: Sequence[Source]) -> None:
         player_id = bindparam("player_id", type_=Text)
         times = {True: bindparam("open_since", type_=Time), False: bindparam("closed_since", type_=Time)}
-        own = _changes(sources, lambda it: it == player_id, lambda _, is_open: times[is_open])
+        own = _changes(sources, player_id, times.__getitem__)
         # One statement, so that the heartbeat and the changes come from one snapshot.
         times_row = select(_ALIVE_AT, null(), null(), _RESTORED_AT)
         self._since = as_text(union_all(times_row, select(*own.c[Change._fields], null())))
 
-        player_ids = cast(bindparam("player_ids", type_=ARRAY(Text)), ARRAY(Text))
-        horizons = cast(bindparam("horizons", type_=JSONB), JSONB)
-        many = _changes(
-            sources, lambda it: it == any_(player_ids), lambda it, _: cast(horizons[it].astext, Time)
+        # A join, so that the index leads past the month of closed games that each player has before their horizon.
+        pairs = func.json_each_text(bindparam("horizons", type_=JSON)).table_valued("key", "value")
+        asked = (
+            select(pairs.c.key, cast(pairs.c.value, Time).label("horizon")).cte().prefix_with("MATERIALIZED")
         )
+        many = _changes(sources, asked.c.key, lambda _: asked.c.horizon)
         self._checksums = select(many.c.player_id, func.sum(many.c.at)).group_by(many.c.player_id)
 
     def since(self, connection: Connection, player_id: str, at: int, closed_at: int) -> Changes:
@@ -124,16 +124,14 @@ class Reader:
     def checksums(self, connection: Connection, horizons: Mapping[str, int]) -> dict[str, int]:
         """For each player, the sum of the times of their changes after their horizon."""
         times = {player_id: _time_of(at) for player_id, at in horizons.items()}
-        rows = connection.execute(self._checksums, {"player_ids": list(horizons), "horizons": times})
+        rows = connection.execute(self._checksums, {"horizons": times})
         return {player_id: int(total) for player_id, total in rows}
 
 
 def _changes(
-    sources: Sequence[Source],
-    whose: Callable[[Any], ColumnElement[bool]],
-    since: Callable[[Any, bool], ColumnElement[Any]],
+    sources: Sequence[Source], player_id: ColumnElement[str], since: Callable[[bool], ColumnElement[datetime]]
 ) -> Subquery:
-    """Both functions take the column of a row's player; `since` also takes whether the row is open."""
+    """`since` takes whether a row is open."""
 
     def rows(source: Source, is_open: bool) -> Select[Any]:
         return select(
@@ -141,7 +139,7 @@ def _changes(
             source.id.label("id"),
             (true() if is_open else false()).label("is_open"),
             source.player_id.label("player_id"),
-        ).where(whose(source.player_id), source.only, source.changed_at > since(source.player_id, is_open))
+        ).where(source.player_id == player_id, source.only, source.changed_at > since(is_open))
 
     return union_all(*(rows(it, True) for it in sources), rows(_CLOSED, False)).subquery()
 

@@ -1,9 +1,10 @@
 """Games that need the worker."""
 
 from datetime import datetime
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select, union_all
+from sqlalchemy import ColumnElement, Connection, Select, func, select, union_all
 
 from briscola.db.queries.uptime import LAST_ALIVE
 from briscola.db.queue import Queue
@@ -31,6 +32,11 @@ class BotTurn(NamedTuple):
 
 def bot_turns(connection: Connection) -> list[BotTurn]:
     """The longest waiting turn of each player, among their watched games and among their others."""
+    return [BotTurn(*row) for row in connection.execute(_bot_turns())]
+
+
+@cache
+def _bot_turns() -> Select[Any]:
     due = select(*games.c["id", "think_for", "watched", "think_at"]).where(games.c.think_at <= func.now())
     oldest, of_programs = (
         due.order_by(games.c.think_at).limit(_BOT_TURNS_SEEN),
@@ -39,10 +45,7 @@ def bot_turns(connection: Connection) -> list[BotTurn]:
     # Apart, so that no backlog of one kind hides the other.
     queue = union_all(oldest.where(of_programs), oldest.where(~of_programs)).subquery()
     group = (queue.c.think_for, queue.c.watched)
-    return [
-        BotTurn(*row)
-        for row in connection.execute(select(queue).distinct(*group).order_by(*group, queue.c.think_at))
-    ]
+    return select(queue).distinct(*group).order_by(*group, queue.c.think_at)
 
 
 def is_game(game_id: str) -> ColumnElement[bool]:
