@@ -21,6 +21,7 @@ class Undo(Exception):
 
 def service_on(connection):
     service = create_service(Settings("postgresql://unused", rate_limits=False))
+    service.db.close()
     service.db = SimpleNamespace(connect=lambda: nullcontext(connection))
     return service
 

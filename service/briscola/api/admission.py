@@ -3,7 +3,7 @@
 1. A few requests work at once.
 2. The rest queue, and their callers take turns. Waiters have a queue of their own, which goes first: to wake one
    finishes work that was already accepted.
-3. A request that cannot be served soon is refused at once.
+3. When the queue is long, a request that cannot be served soon is refused at once.
 
 A flood is the exception to the third rule. A quick refusal would be sent again as quickly, so its requests wait.
 """

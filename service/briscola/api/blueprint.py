@@ -67,7 +67,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         )
 
         def decorator(view: View) -> View:
-            declared = declared_by(view)
+            declared = declared_by(view)  # which the decorators above this one fill in
 
             @wraps(view)
             def wrapper(*args: Any, **kwargs: Any) -> Any:

@@ -20,9 +20,8 @@ class Callers:
     def __init__(self, proxies: Networks, has_a_turn: Callable[[str], bool]) -> None:
         self._proxies, self._has_a_turn = proxies, has_a_turn
         self._accounts: OrderedDict[int, str] = OrderedDict()  # by a hash of the credential
-        self._newcomers: OrderedDict[str, tuple[str, ...]] = (
-            OrderedDict()
-        )  # by address, its last two accounts
+        # By address, the accounts of its last two new tokens.
+        self._newcomers: OrderedDict[str, tuple[str, ...]] = OrderedDict()
 
     def of(self, environ: dict[str, Any]) -> str:
         if account := self._accounts.get(credential := _credential(environ)):

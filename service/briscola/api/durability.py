@@ -23,6 +23,8 @@ def confirm() -> None:
 def begin(method: str) -> None:
     if method in _WRITES:
         durability.start_tracking()
+    else:
+        durability.stop_tracking()  # this thread's last request may have ended in a failed write
 
 
 def confirm_if_done(response: Response) -> Response:
@@ -33,6 +35,4 @@ def confirm_if_done(response: Response) -> Response:
             confirm()
     except DatabaseUnavailable as error:
         return problem_response(error)
-    finally:
-        durability.stop_tracking()
     return response

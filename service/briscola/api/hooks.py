@@ -23,7 +23,8 @@ _GAME_ID = re.compile(r"g_[A-Za-z0-9]{16}")
 
 def init_app(app: Flask, briscola: extension.Briscola) -> None:
     origins = briscola.service.settings.cors_origins
-    # Not flask-cors's extension, which would also run for the many requests that have no Origin.
+    # flask-cors's extension would also run for the many requests that have no Origin. So its decorator is used
+    # instead, around a view that only hands a response on.
     add_cors_headers = cross_origin(
         origins="*"
         if "*" in origins
@@ -105,9 +106,10 @@ def _finish(add_cors_headers: Callable[[Response], Response], response: Response
         response.headers.add("Cache-Control", "no-store")
     if response.is_streamed:
         _label_lines_as_text(response)
-    if (ticket := environ.get(TICKET)) and (account := identity.identified.get().owner_id) != ticket.caller:
+    account = identity.identified.get().owner_id
+    if must_queue(environ) and account != environ[TICKET].caller:
         extension.of().callers.learn(environ, account, response.status_code)
-    return add_cors_headers(response) if "HTTP_ORIGIN" in environ else response
+    return add_cors_headers(response) if environ.get("HTTP_ORIGIN") else response
 
 
 def _label_lines_as_text(response: Response) -> None:

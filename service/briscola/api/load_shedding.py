@@ -49,8 +49,8 @@ def ticket() -> Ticket:
 
 
 def must_queue(environ: WSGIEnvironment) -> bool:
-    """A page outside the API that uses the database enters with its ticket by itself."""
-    return bool(environ["PATH_INFO"].startswith("/v1/") and environ["REQUEST_METHOD"] != "OPTIONS")
+    """Whether it is a call of the API. Routing takes `//v1/` for `/v1/`. The console uses its ticket by itself."""
+    return bool(environ["PATH_INFO"].lstrip("/").startswith("v1/") and environ["REQUEST_METHOD"] != "OPTIONS")
 
 
 def _asks_to_wait(environ: WSGIEnvironment) -> bool:

@@ -23,11 +23,11 @@ Fields: TypeAlias = dict[str, Field[Any]]
 class Parser(FlaskParser):
     def __init__(self) -> None:
         super().__init__(unknown=EXCLUDE)  # `_check_names` has seen to those, with a better message
-        self._allowed_beside: dict[Schema, Fields] = {}
+        # For each schema, its own fields and those of its view's other schemas for the same location.
+        self._known_names: dict[Schema, Fields] = {}
 
     def declare(self, view: Callable[..., Any], location: str, schema: Schema) -> None:
-        """Of a view's several schemas for one location, none refuses another's names."""
-        allowed = self._allowed_beside[schema] = declared_by(view).setdefault(location, {})
+        allowed = self._known_names[schema] = declared_by(view).setdefault(location, {})
         allowed |= _fields_of(schema)
 
     def load_json(self, req: Request, schema: Schema) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class Parser(FlaskParser):
             self.parse(_NOTHING, location="json")
 
     def _check_names(self, schema: Schema, data: dict[str, Any], repeated: list[str]) -> dict[str, Any]:
-        if faults := _faulty_names(self._allowed_beside.get(schema, {}), data, repeated):
+        if faults := _faulty_names(self._known_names.get(schema, {}), data, repeated):
             known = _fields_of(schema)
             others = schema.validate({name: value for name, value in data.items() if name in known})
             raise ValidationError(faults | {name: it for name, it in others.items() if name not in faults})

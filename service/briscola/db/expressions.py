@@ -34,7 +34,10 @@ def page_parameters(position: Position, limit: int) -> dict[str, Any]:
 
 
 def as_text(query: Select[Any] | CompoundSelect[Any] | Insert) -> TextClause:
-    """The same statement, compiled once. At each run, SQLAlchemy hashes a whole query and compiles an upsert again."""
+    """The same statement, compiled once. At each run, SQLAlchemy hashes a whole query and compiles an upsert again.
+
+    `durability` takes it for a read, so a request whose only write it is makes one more commit.
+    """
     compiled = query.compile(dialect=postgresql.dialect(paramstyle="named"))  # type: ignore[no-untyped-call]
     parameters = (
         bindparam(name, it.value, it.type, required=it.required) for it, name in compiled.bind_names.items()
@@ -48,5 +51,5 @@ def is_among(column: ColumnElement[str], values: Iterable[str]) -> ColumnElement
 
 
 def looked_up(values: Mapping[str, Any], key: ColumnElement[str]) -> ColumnElement[str]:
-    """Each row's own value, as text. Unlike a join with a list, it can be sent to every shard."""
+    """Each row's own value, as text. Unlike a join with a list, a cluster need not first copy it to every node."""
     return cast(dict(values), JSONB).op("->>", return_type=Text)(key)

@@ -76,7 +76,7 @@ class Queue:
 
 @lru_cache(64)
 def _first_due(due_at: Column[datetime], order: Column[Any], *conditions: ColumnElement[bool]) -> Select[Any]:
-    """An idle worker asks this many times a second, and to build it costs more than to run it."""
+    """An idle worker often asks this, and building it costs more than running it. Give conditions as constants."""
     return select(order).where(due_at <= func.now(), *conditions).order_by(order).limit(1)
 
 

@@ -171,6 +171,17 @@ def test_made_up_tokens_are_one_caller_whether_or_not_their_route_checks_them(ap
     assert entries()[-4:] == [("127.0.0.1", False)] * 4
 
 
+def test_a_doubled_slash_is_no_way_round_the_queue(app, entries):
+    assert app.app.test_client().get("/", environ_overrides={"PATH_INFO": "//v1/cards"}).status_code == 200
+    assert entries() == [("127.0.0.1", False)]
+
+
+def test_a_monitors_token_says_nothing_of_the_players_at_its_address(app):
+    with patch.object(extension.of(app.app).callers, "learn") as learn:
+        ok(Client(app.url, "a-monitors").get("/healthz"))
+    assert not learn.called
+
+
 def test_a_wait_and_its_waking_are_a_waiters_and_a_move_is_new_work(app, entries):
     ada, bo = (Client(app.url).sign_up() for _ in "ab")
     game = seat_all([ada, bo], dealer=1)

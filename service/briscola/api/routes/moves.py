@@ -40,6 +40,7 @@ def play_card(body: Json, query: Json, id: str, n: str) -> tuple[Json, int]:
     With `wait`, the reply comes when it is your turn again, so a whole game takes one call for each card.
     A refused move carries the current view as `game`.
     """
+    number = move_number(n)
     with LongPoll(game_topic(id), query.get("wait")) as poll:
-        played = moves.play_card(service(), credential(), id, move_number(n), body["card"])
+        played = moves.play_card(service(), credential(), id, number, body["card"])
         return poll.until_turn(played.game, moved=True), 201 if played.is_new else 200

@@ -109,7 +109,9 @@ class Reader:
         # A join, so that the index leads past the month of closed games that each player has before their horizon.
         pairs = func.json_each_text(bindparam("horizons", type_=JSON)).table_valued("key", "value")
         asked = (
-            select(pairs.c.key, cast(pairs.c.value, Time).label("horizon")).cte().prefix_with("MATERIALIZED")
+            select(pairs.c.key, cast(pairs.c.value, Time).label("horizon"))
+            .cte("asked")
+            .prefix_with("MATERIALIZED")
         )
         many = _changes(sources, asked.c.key, lambda _: asked.c.horizon)
         self._checksums = select(many.c.player_id, func.sum(many.c.at)).group_by(many.c.player_id)
