@@ -82,6 +82,7 @@ def test_it_recovers_from_the_death_of_any_part(folder):
         server.process.kill()
         server.process.wait()
         eventually(lambda: all(map(gone, orphans)))
+        assert "Traceback" not in server.log()
         server.launch().wait_until_ready()
         eventually(lambda: ready(ada))
         assert ada.game(game) == game

@@ -1,9 +1,9 @@
 """What a child of the supervisor does first."""
 
+import _thread
 import os
 import resource
 import signal
-import threading
 from contextlib import suppress
 
 from briscola import telemetry
@@ -18,7 +18,8 @@ def attach() -> None:
     with suppress(ValueError, OSError):  # each waiter holds a socket
         resource.setrlimit(resource.RLIMIT_NOFILE, (65536 if most < 0 else min(most, 1 << 20), most))
     if SUPERVISED in os.environ:
-        threading.Thread(target=_stop_at_end_of_input, daemon=True).start()
+        # A `threading.Thread` that starts before gevent's patches raises KeyError when it ends after them.
+        _thread.start_new_thread(_stop_at_end_of_input, ())
 
 
 def _stop_at_end_of_input() -> None:
