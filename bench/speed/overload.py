@@ -34,7 +34,7 @@ def run(stage: Stage) -> Report:
 def _run(stage: Stage, times: int, name: str, program: Sequence[str]) -> Report:
     seconds, clients = stage.seconds(SECONDS), stage.sized(_CLIENTS)
     with stage.serve(program=program) as server:
-        spare = games.games_for(stage.warm_up(server) * seconds * 2 * _ROUNDS)
+        spare = games.games_for(stage.warm_up(server) * seconds * 3 * _ROUNDS)
         batch = clones.fresh_games(server, clients + spare)
         calm = meter.megabytes(server.processes())
         rounds = [_round(server, batch, clients, seconds, times) for _ in stage.in_turns([server], _ROUNDS)]
@@ -66,7 +66,7 @@ def _round(
     with Wire() as wire:
         load = Load(wire, server.port, batch)
         load.flat_out()
-        peak = _goodput(load, seconds / 3)
+        peak = _goodput(load, seconds)
         load = Load(wire, server.port, batch)
         load.at_rate(peak * times, clients)
         goodput = _goodput(load, seconds)
