@@ -4,8 +4,7 @@ from bench.speed import waiters
 from bench.speed.crowds import Streams
 from bench.speed.report import Report
 from bench.speed.stage import Stage
-from support.servers import BRISCOLA
 
 
 def run(stage: Stage) -> Report:
-    return waiters.compare(stage, Streams, {waiters.OURS: BRISCOLA})
+    return waiters.compare(stage, Streams)

@@ -1,7 +1,7 @@
 """Ten thousand held requests: what they cost, and how soon a move on another replica wakes one."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from bench.speed import crowds, games, meter
 from bench.speed.crowds import Crowd, LongPolls
@@ -22,11 +22,11 @@ Figures = dict[str, float]
 
 
 def run(stage: Stage) -> Report:
-    other = {stage.against.name: program_in(stage.against)} if stage.against else {}
-    return compare(stage, LongPolls, {OURS: BRISCOLA} | other)
+    return compare(stage, LongPolls)
 
 
-def compare(stage: Stage, kind: type[Crowd], programs: Mapping[str, Sequence[str]]) -> Report:
+def compare(stage: Stage, kind: type[Crowd]) -> Report:
+    programs = {OURS: BRISCOLA} | ({stage.against.name: program_in(stage.against)} if stage.against else {})
     rounds: dict[str, list[Figures]] = defaultdict(list)
     for name in stage.in_turns(list(programs), _ROUNDS):
         rounds[name].append(_round(stage, kind, programs[name]))

@@ -83,9 +83,10 @@ def test_a_short_queue_refuses_nobody_however_long_it_has_stood(busy):
 
 
 def test_a_floods_backlog_gets_nobody_else_refused(busy):
-    busy.control = AdmissionControl(places=2, timeout=30)
+    busy.control = AdmissionControl(places=3, timeout=30)
     busy.queue(*[NOISY] * 40)
     busy.now = 20
+    busy.queue(*(f"other {number}" for number in range(40)))
     assert busy.control.can_serve_soon(QUIET, False)
 
 

@@ -128,7 +128,7 @@ def decode(stored: list[Any]) -> Table:
     seats, departed = codec.decode_seating(seating)
     fields = dict(zip(_PLAIN, plain, strict=True))
     for name in _TIMES:
-        fields[name] = fields[name] and datetime.fromisoformat(fields[name])
+        fields[name] = _time(fields[name])
     return Table(
         setup=setup,
         seats=seats,
@@ -147,15 +147,19 @@ def _decode_clock(
 ) -> Clock:
     return Clock(
         datetime.fromisoformat(began_at),
-        datetime.fromisoformat(deadline) if deadline else None,
+        _time(deadline),
         reminded,
-        datetime.fromisoformat(credited_at) if credited_at else None,
+        _time(credited_at),
         Schedule.from_dict(pauses),
     )
 
 
 def _encode_clock(clock: Clock | None) -> tuple[Any, ...]:
     return (*clock[:-1], clock.schedule.to_dict() if any(clock.schedule) else None) if clock else _NO_CLOCK
+
+
+def _time(stored: str | None) -> datetime | None:
+    return datetime.fromisoformat(stored) if stored else None
 
 
 def load_all(connection: Connection, query: Executable, parameters: Json | None = None) -> list[Table]:

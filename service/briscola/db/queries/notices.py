@@ -54,15 +54,11 @@ _ADD = insert(notices).values(changed_at=CHANGED_NOW, due_at=CHANGED_NOW)
 _CHANGE = update(notices).where(*_BY_KEY).values(changed_at=CHANGED_NOW)
 _END = delete(notices).where(*_BY_KEY)
 _NOTICES = select(*notices.c[Notice._fields])
-_IS_THEIRS, _HAS_A_TYPE = (
-    column == any_(bindparam(name, type_=ARRAY(Text)))
-    for column, name in ((notices.c.player_id, "player_ids"), (notices.c.type, "types"))
-)
-# By whether any types are given. Without them, the index leads straight to the players' rows.
-_OF_TOPIC = {
-    has_types: _NOTICES.where(notices.c.topic == bindparam("topic"), wanted)
-    for has_types, wanted in ((False, _IS_THEIRS), (True, _IS_THEIRS | _HAS_A_TYPE))
-}
+_IS_THEIRS = notices.c.player_id == any_(bindparam("player_ids", type_=ARRAY(Text)))
+_HAS_A_TYPE = notices.c.type == any_(bindparam("types", type_=ARRAY(Text)))
+_OF_TOPIC = _NOTICES.where(notices.c.topic == bindparam("topic"))
+_OF_PLAYERS = _OF_TOPIC.where(_IS_THEIRS)  # the index leads straight to their rows
+_OF_PLAYERS_OR_TYPES = _OF_TOPIC.where(_IS_THEIRS | _HAS_A_TYPE)
 
 
 def of_topic(
@@ -70,7 +66,8 @@ def of_topic(
 ) -> list[Notice]:
     """Those that have one of these types, and those that are for one of these players."""
     parameters = {"topic": topic, "types": list(types), "player_ids": list(player_ids)}
-    return [Notice(*row) for row in connection.execute(_OF_TOPIC[bool(types)], parameters)]
+    rows = connection.execute(_OF_PLAYERS_OR_TYPES if types else _OF_PLAYERS, parameters)
+    return [Notice(*row) for row in rows]
 
 
 def of_player(
