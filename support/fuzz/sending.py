@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, IncompleteRead
 from random import Random
 from typing import Any, NamedTuple
 
@@ -51,6 +51,13 @@ class Sender:
         if "event-stream" in media_type:
             self.connection.close()
             return reply.status, {}
-        content = reply.read()
+        try:
+            content = reply.read()
+        except IncompleteRead:
+            if not reply.chunked:
+                raise
+            # Another thread can erase the account during its export. Any other cause is an error in the log.
+            self.connection.close()
+            return reply.status, {}
         is_json = content and "json" in media_type and "ndjson" not in media_type
         return reply.status, json.loads(content) if is_json else {}

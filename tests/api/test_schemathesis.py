@@ -28,7 +28,7 @@ def test_schemathesis_finds_nothing(fuzzed):
 def test_our_own_generators_find_nothing(fuzzed):
     before = reach.stored(fuzzed.database_url)
     counts, faults = run_generators(fuzzed, requests=2000, seed=1, threads=1)
-    assert faults == []
+    assert faults == [] and not log_lines(fuzzed, level="error")
     assert {sent.operation for sent in counts} == {operation["operationId"] for _, _, operation in OPERATIONS}
     assert counts[Sent("", "play_card", spoiled=False, status=201)] > 5
     for outcomes in reach.by_subject(counts).values():

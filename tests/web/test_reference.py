@@ -13,7 +13,7 @@ SUMMARIES = {operation["operationId"]: operation["summary"] for _, _, operation 
 @pytest.fixture
 def page(browser, server):
     page, faults = browser.new_page(), []
-    page.set_default_timeout(120_000)  # Swagger UI takes seconds to open an operation, and far longer on busy cores
+    page.set_default_timeout(120_000)  # Swagger UI is slow to open an operation on busy cores
     page.on("pageerror", lambda error: faults.append(error))
     page.goto(f"{server.url}/docs")
     yield page

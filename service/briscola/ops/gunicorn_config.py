@@ -8,6 +8,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -80,7 +81,7 @@ def post_request(_worker: Any, request: Any, environ: dict[str, Any], response: 
     _under_way.discard(request)
     if not (response and response.headers_sent):
         return
-    if not response.should_close():
+    if not (response.should_close() or sys.exception()):  # a reply may have failed midway
         _await_next_request(request)
     elif response.status_code >= 400:
         _close_politely(environ["gunicorn.socket"])

@@ -2,8 +2,11 @@
 
 import json
 import re
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPConnection, IncompleteRead
 
+import psycopg
 import pytest
 from sqlalchemy import Column, MetaData, Table, Text
 
@@ -12,9 +15,10 @@ from briscola.services.accounts import exporting
 from support.client import Client, ok, refused, resign_after_a_trick, seat_all
 from support.clubs import club_of, play
 from support.in_process import InProcess
-from support.servers import new_database, sql
+from support.servers import Server, new_database, sql
 from support.signing_in import device_of
 from support.staging import new_app
+from support.watching import log_lines
 
 metadata = wiring.tables()
 SECTIONS = {it.name: it for it in wiring.plugins().export_sections}
@@ -128,3 +132,20 @@ def test_it_takes_a_full_token_or_an_apps_user_and_has_a_rate(local):
     refused(device_of(ada, scope="play").get("/v1/me/export"), "insufficient_scope")
     assert [json.loads(ada.get("/v1/me/export").text)["account"]["app_user"] for _ in range(4)] == ["ada"] * 4
     assert refused(ada.get("/v1/me/export"), "rate_limited")["limit"] == "exports"
+
+
+def test_revoking_the_token_cuts_an_export_short_and_is_no_error(postgres):
+    with Server(new_database(postgres)) as server:
+        ada = Client(server.url).sign_up("Ada")
+        phone = device_of(ada)
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as http:
+            with psycopg.connect(server.database_url) as blocker:
+                blocker.execute("LOCK TABLE messages")
+                http.request("GET", "/v1/me/export", headers={"Authorization": f"Bearer {phone.token}"})
+                reply = http.getresponse()
+                assert ada.delete("/v1/me/tokens").status_code == 204
+            with pytest.raises(IncompleteRead):
+                reply.read()
+        [line] = log_lines(server, message="download cut short")
+        assert (line["request_id"], line["code"]) == (reply.headers["X-Request-Id"], "unauthenticated")
+        assert log_lines(server, level="error") == []

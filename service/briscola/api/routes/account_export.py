@@ -4,6 +4,7 @@ from flask import Response, current_app
 
 from briscola.api.auth import credential
 from briscola.api.blueprint import Blueprint
+from briscola.api.downloads import download
 from briscola.api.extension import service
 from briscola.api.load_shedding import ticket
 from briscola.api.long_poll import credential_for_later
@@ -53,6 +54,4 @@ def export_account() -> Response:
             yield "]"
         yield "}\n"
 
-    return Response(
-        parts(), content_type="application/json; charset=utf-8", headers={"X-Accel-Buffering": "no"}
-    )
+    return download(parts(), "application/json")

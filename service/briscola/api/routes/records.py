@@ -5,6 +5,7 @@ from flask import Response, current_app
 
 from briscola.api.auth import credential, optional_credential
 from briscola.api.blueprint import GAME_ID
+from briscola.api.downloads import download
 from briscola.api.extension import service
 from briscola.api.load_shedding import ticket
 from briscola.api.long_poll import credential_for_later
@@ -58,6 +59,4 @@ def export_records(query: Json) -> Response:
                 found, left = records.read_records(briscola, later, left)
             yield "".join(dumps(_RECORD.dump(record)) + "\n" for record in found)
 
-    return Response(
-        lines(), content_type="application/x-ndjson; charset=utf-8", headers={"X-Accel-Buffering": "no"}
-    )
+    return download(lines(), "application/x-ndjson")
