@@ -83,6 +83,8 @@ def test_a_clubs_evening_of_23(service):
     cup, (leaver, absent) = Event(server, organiser, members, rounds=3, turn_seconds=600), members[:2]
 
     def during_round(number):
+        if number == 2:  # tables are dealt one by one, and whoever leaves before theirs is not seated
+            eventually(lambda: any(it["tournament"]["round"] == 2 for it in leaver.every("/v1/games")))
         ok(cup.enter(late) if number == 1 else leaver.post(f"{cup.path}/leave"))
 
     rounds = run(cup, worker, absent, during_round)
